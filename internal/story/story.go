@@ -1,0 +1,105 @@
+// Package story holds a trace in the user's terms: source lines, calls, and the variables that changed.
+package story
+
+import (
+	"encoding/json"
+
+	"github.com/modelc/modelc/ir"
+)
+
+// A Story is a trace. Step 0 gives every variable.
+type Story struct {
+	Steps []Step `json:"steps"`
+	// Loop is the earlier step after which the state was the same as after the last one, or nil.
+	Loop *int `json:"loop"`
+}
+
+// A Step is a statement of a program, or a call of a contract.
+type Step struct {
+	Line       int      `json:"line,omitempty"`
+	Source     string   `json:"source,omitempty"`
+	Modality   string   `json:"modality,omitempty"` // the program of the property that made this step
+	Call       string   `json:"call,omitempty"`
+	Args       []string `json:"args,omitzero"`
+	Params     []string `json:"params,omitempty"`
+	Outcome    string   `json:"outcome,omitempty"` // "reverted", "error", or "stuck" if no call is possible
+	Changed    Changes  `json:"changed"`
+	Statements []Step   `json:"statements,omitempty"` // what ran inside the call
+}
+
+// A Change gives a variable's new value.
+type Change struct{ Name, Value string }
+
+// Changes keep the order of declaration, also as a JSON object.
+type Changes []Change
+
+func (changes Changes) MarshalJSON() ([]byte, error) {
+	out := []byte{'{'}
+	for i, c := range changes {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		name, err := json.Marshal(c.Name)
+		if err != nil {
+			return nil, err
+		}
+		value, err := json.Marshal(c.Value)
+		if err != nil {
+			return nil, err
+		}
+		out = append(append(append(out, name...), ':'), value...)
+	}
+	return append(out, '}'), nil
+}
+
+// A Watch is a value that a story follows.
+type Watch struct {
+	Name   string
+	Type   *ir.Type
+	Value  func(ir.Valuation) ir.Int
+	Silent bool // left out of step 0
+}
+
+// WatchVar follows a variable under the given name.
+func WatchVar(name string, v *ir.Var) Watch {
+	return Watch{Name: name, Type: v.Type, Value: func(state ir.Valuation) ir.Int { return state[v.Index()] }}
+}
+
+// Diff returns what differs between two states, or everything if before is nil.
+func Diff(watches []Watch, before, after ir.Valuation) Changes {
+	var changes Changes
+	for _, w := range watches {
+		if value := w.Value(after); before == nil && !w.Silent || before != nil && !w.Value(before).Eq(value) {
+			changes = append(changes, Change{w.Name, w.Type.Format(value)})
+		}
+	}
+	return changes
+}
+
+// Unroll returns the states of a trace, with the one that a lasso returns to repeated at the end.
+func Unroll(trace *ir.Trace) []ir.Valuation {
+	if !trace.IsLasso() {
+		return trace.States
+	}
+	return append(trace.States[:len(trace.States):len(trace.States)], trace.States[trace.Loop])
+}
+
+// Plain tells a trace step by step, for a model that has no source beyond its IR.
+func Plain(m *ir.Model, trace *ir.Trace) *Story {
+	var watches []Watch
+	for _, v := range m.Vars {
+		if !v.Auxiliary || v.Control {
+			watches = append(watches, WatchVar(v.FullName(), v))
+		}
+	}
+	s := &Story{}
+	var before ir.Valuation
+	for _, state := range Unroll(trace) {
+		s.Steps = append(s.Steps, Step{Changed: Diff(watches, before, state)})
+		before = state
+	}
+	if loop := trace.Loop; trace.IsLasso() {
+		s.Loop = &loop
+	}
+	return s
+}

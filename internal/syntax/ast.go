@@ -1,0 +1,240 @@
+// Package syntax reads and prints the text that our languages share: expressions, formulas,
+// PDL programs and .pdl files. Its trees are also what Mini-C is lowered to.
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/ir"
+)
+
+// An Op is the operator of an expression or formula.
+type Op uint8
+
+const (
+	Number  Op = iota // Value
+	Boolean           // Value is 0 or 1
+	Any               // any, or _ as an argument
+	Name              // Name
+	Field             // Args[0].Name
+	Index             // Args[0][Args[1]]
+	Builtin           // Name(Args...)
+	Not
+	Neg
+	Mul
+	Div
+	Rem
+	Add
+	Sub
+	Eq
+	Ne
+	Lt
+	Le
+	Gt
+	Ge
+	And
+	Or
+	Implies
+	Iff
+	Until
+	Release
+	Next
+	Eventually
+	Always
+	All
+	Exists
+	Box     // [Program] Args[0]
+	Diamond // <Program> Args[0]
+)
+
+func (op Op) IsComparison() bool { return op >= Eq && op <= Ge }
+
+// An Expr is an expression or a formula. Trees may share subtrees.
+type Expr struct {
+	Op      Op
+	Quoted  bool // the Name was in double quotes, so it is no keyword
+	Bracket bool // it was written in parentheses, or made by a front end
+	Pos     diag.Pos
+	Name    string // for a temporal operator: its word, if that could also be a name here
+	Value   num.Int
+	Args    []*Expr
+	Program *Stmt
+}
+
+// Equal reports whether two state expressions are written alike.
+func (e *Expr) Equal(other *Expr) bool {
+	return e == other || e.Op == other.Op && e.Name == other.Name && e.Value.Eq(other.Value) &&
+		slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
+}
+
+// Walk visits e and all below it, parents first, including the expressions inside modalities.
+func (e *Expr) Walk(visit func(*Expr)) {
+	visit(e)
+	if e.Program != nil {
+		e.Program.Walk(func(s *Stmt) {
+			for _, inner := range s.Exprs() {
+				inner.Walk(visit)
+			}
+		})
+	}
+	for _, arg := range e.Args {
+		arg.Walk(visit)
+	}
+}
+
+// IsPlace reports whether e has the form of a variable, with its fields and indices.
+func (e *Expr) IsPlace() bool { return e.Op >= Name && e.Op <= Index }
+
+// Path splits a place into the Key of its variable and its indices.
+func (e *Expr) Path() (key string, indices []*Expr) {
+	if e.Op == Name {
+		return e.Name, nil
+	}
+	key, indices = e.Args[0].Path()
+	if e.Op == Field {
+		return key + "." + e.Name, indices
+	}
+	return key + "[]", append(indices, e.Args[1])
+}
+
+// A Kind is the form of a program.
+type Kind uint8
+
+const (
+	Sequence Kind = iota // Body, in order
+	Choice               // one of Body
+	Star                 // Body[0], any number of times
+	Label                // Name: marks the place before the next item of a sequence
+	Goto                 // Name
+	Skip
+	Test    // Value?
+	Assign  // Target := Value
+	Call    // [Target :=] Name(Args...)
+	Return  // [Value]
+	Assert  // Value
+	Require // Value
+	Abort
+	Exit
+)
+
+// A Stmt is a PDL program.
+type Stmt struct {
+	Kind    Kind
+	AnyArgs bool // a Call with no parentheses
+	Pos     diag.Pos
+	Name    string
+	Target  *Expr
+	Value   *Expr
+	Args    []*Expr
+	Body    []*Stmt
+}
+
+// Walk visits s and the programs in it, in source order.
+func (s *Stmt) Walk(visit func(*Stmt)) {
+	visit(s)
+	for _, inner := range s.Body {
+		inner.Walk(visit)
+	}
+}
+
+// Exprs returns the expressions of s itself.
+func (s *Stmt) Exprs() []*Expr {
+	return slices.DeleteFunc(append([]*Expr{s.Target, s.Value}, s.Args...), func(e *Expr) bool { return e == nil })
+}
+
+// A Selector is one part of a declared place: a name, or with no name, an array dimension.
+type Selector struct {
+	Name string
+	Size int
+}
+
+// A Var declares a scalar, or an array of them.
+type Var struct {
+	Pos  diag.Pos
+	Path []Selector
+	Type *ir.Type
+	// Init has one value for all cells, or one for each. With none, the cells start at zero,
+	// and a local keeps its value from call to call.
+	Init      []*Expr
+	Auxiliary bool // a front end made it up
+}
+
+// Key identifies the variable whatever its indices: a[].f.
+func (v *Var) Key() string {
+	var key strings.Builder
+	for i, s := range v.Path {
+		switch {
+		case s.Name == "":
+			key.WriteString("[]")
+		case i > 0:
+			key.WriteString("." + s.Name)
+		default:
+			key.WriteString(s.Name)
+		}
+	}
+	return key.String()
+}
+
+// A Program is a named PDL program: a function.
+type Program struct {
+	Pos, End diag.Pos
+	Name     string
+	Static   bool
+	Params   []*Var
+	Result   *ir.Type // nil if there is none
+	Locals   []*Var
+	Body     *Stmt
+}
+
+// A Property is a formula with an optional name.
+type Property struct {
+	Pos     diag.Pos
+	Name    string
+	Text    string
+	Formula *Expr
+}
+
+// A File is a .pdl file, or what another language was lowered to.
+type File struct {
+	Source     *diag.File
+	Vars       []*Var
+	Programs   []*Program
+	Properties []*Property
+	// Constants are names of the source language that properties may use for integers.
+	Constants map[string]num.Int
+}
+
+// HasMain reports whether the file is a program rather than a contract.
+func (f *File) HasMain() bool {
+	return slices.ContainsFunc(f.Programs, func(p *Program) bool { return p.Name == "main" })
+}
+
+// IsSink reports whether e, in a property, names a sink and not a variable.
+func (f *File) IsSink(e *Expr) bool {
+	return e.Op == Name && !e.Quoted && (e.Name == "error" || (e.Name == "done" || e.Name == "aborted") && f.HasMain())
+}
+
+// BindConstants replaces the names of Constants in a formula by their values.
+func (f *File) BindConstants(formula *Expr) {
+	roots := map[*Expr]bool{} // of a[i] and a.f, which stay names
+	formula.Walk(func(e *Expr) {
+		if e.Op == Field || e.Op == Index {
+			roots[e.Args[0]] = true
+		}
+		if value, ok := f.Constants[e.Name]; ok && e.Op == Name && !roots[e] && !f.IsSink(e) {
+			*e = Expr{Op: Number, Pos: e.Pos, Value: value}
+		}
+	})
+}
+
+// A Unit is a File that public packages can pass around without exposing its tree.
+type Unit struct{ file *File }
+
+// String returns the unit as .pdl text.
+func (u Unit) String() string { return u.file.String() }
+
+func Seal(f *File) Unit { return Unit{f} }
+func Open(u Unit) *File { return u.file }

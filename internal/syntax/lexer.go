@@ -1,0 +1,132 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/modelc/modelc/internal/diag"
+)
+
+const (
+	identToken lexer.TokenType = lexer.EOF - 1 - iota
+	quotedToken
+	numberToken
+	punctToken
+)
+
+// punctuation maps each spelling to the one that the parser sees, longest first.
+var punctuation = [][2]string{
+	{"<->", "<->"}, {"->", "->"}, {":=", ":="}, {"..", ".."}, {"++", "++"}, {"<=", "<="}, {">=", ">="}, {"!=", "!="},
+	{"&&", "&"}, {"||", "|"}, {"==", "="},
+	{"¬", "!"}, {"∧", "&"}, {"∨", "|"}, {"→", "->"}, {"↔", "<->"}, {"∪", "++"}, {"≤", "<="}, {"≥", ">="}, {"≠", "!="},
+	{"⟨", "<"}, {"⟩", ">"},
+}
+
+const singlePunctuation = "()[]{}<>=!&|+-*/%?;:,."
+
+// IsNameStart and IsNamePart say which characters make up names, in PDL and in C.
+func IsNameStart(r rune) bool { return r == '_' || unicode.IsLetter(r) }
+func IsNamePart(r rune) bool  { return IsNameStart(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+
+// A scanner is the lexer.Lexer for a text that may begin in the middle of a file.
+type scanner struct {
+	file *diag.File
+	text string
+	pos  lexer.Position
+}
+
+func (s *scanner) advance(bytes int) {
+	for _, r := range s.text[s.pos.Offset : s.pos.Offset+bytes] {
+		s.pos.Column++
+		if r == '\n' {
+			s.pos.Line, s.pos.Column = s.pos.Line+1, 1
+		}
+	}
+	s.pos.Offset += bytes
+}
+
+func (s *scanner) fail(format string, args ...any) {
+	diag.Fail(s.file.At(s.pos.Line, s.pos.Column), format, args...)
+}
+
+func (s *scanner) take(kind lexer.TokenType, value string, bytes int) (lexer.Token, error) {
+	token := lexer.Token{Type: kind, Value: value, Pos: s.pos}
+	s.advance(bytes)
+	return token, nil
+}
+
+func (s *scanner) skipSpace() {
+	for {
+		rest := s.text[s.pos.Offset:]
+		switch r, size := utf8.DecodeRuneInString(rest); {
+		case unicode.IsSpace(r):
+			s.advance(size)
+		case strings.HasPrefix(rest, "//"):
+			line, _, _ := strings.Cut(rest, "\n")
+			s.advance(len(line))
+		case strings.HasPrefix(rest, "/*"):
+			end := strings.Index(rest[2:], "*/")
+			if end < 0 {
+				s.fail("this comment is never closed")
+			}
+			s.advance(end + 4)
+		default:
+			return
+		}
+	}
+}
+
+func nameLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, IsNamePart)) }
+
+func (s *scanner) Next() (lexer.Token, error) {
+	end := s.pos
+	s.skipSpace()
+	rest := s.text[s.pos.Offset:]
+	r, _ := utf8.DecodeRuneInString(rest)
+	switch {
+	case rest == "":
+		return lexer.EOFToken(end), nil
+	case IsNameStart(r):
+		return s.take(identToken, rest[:nameLength(rest)], nameLength(rest))
+	case r >= '0' && r <= '9':
+		return s.take(numberToken, rest[:nameLength(rest)], nameLength(rest))
+	case r == '"':
+		size := nameLength(rest[1:])
+		if size == 0 || !strings.HasPrefix(rest[1+size:], `"`) {
+			s.fail("expected one name between double quotes")
+		}
+		// The quotes stay in the value, so that it matches no keyword.
+		return s.take(quotedToken, rest[:size+2], size+2)
+	}
+	for _, p := range punctuation {
+		if strings.HasPrefix(rest, p[0]) {
+			return s.take(punctToken, p[1], len(p[0]))
+		}
+	}
+	if !strings.ContainsRune(singlePunctuation, r) {
+		s.fail("%s", DescribeStray(r))
+	}
+	return s.take(punctToken, rest[:1], 1)
+}
+
+// DescribeStray says what is wrong with a character that starts no token.
+func DescribeStray(r rune) string {
+	switch r {
+	case 0:
+		return "unexpected NUL byte: the file is binary, or UTF-16 without a byte order mark"
+	case utf8.RuneError:
+		return "these bytes are not UTF-8: save the file as UTF-8"
+	}
+	return "unexpected character " + quoteRune(r)
+}
+
+func quoteRune(r rune) string {
+	if r < utf8.RuneSelf {
+		return fmt.Sprintf("%q", r)
+	}
+	return fmt.Sprintf("%#U", r)
+}

@@ -1,0 +1,130 @@
+package ir
+
+// A Connective is a formula's operator.
+type Connective uint8
+
+const (
+	Atom       Connective = iota // a condition on one state
+	Not                          // !a
+	And                          // a & b
+	Or                           // a | b
+	Implies                      // a -> b
+	Iff                          // a <-> b
+	Next                         // X a
+	Eventually                   // F a
+	Always                       // G a
+	Until                        // a U b
+	Release                      // a R b
+	All                          // A a: on every path
+	Exists                       // E a: on some path
+	Diamond                      // <probe> a: some run of the probe ends in a
+)
+
+var connectiveNames = [...]string{"atom", "not", "and", "or", "implies", "iff", "X", "F", "G", "U", "R", "A", "E", "diamond"}
+
+func (c Connective) String() string { return connectiveNames[c] }
+
+// IsTemporal reports whether c speaks of later states of a path.
+func (c Connective) IsTemporal() bool { return c >= Next && c <= Release }
+
+func (c Connective) arity() int {
+	switch c {
+	case Atom:
+		return 0
+	case And, Or, Implies, Iff, Until, Release:
+		return 2
+	}
+	return 1
+}
+
+// A Formula is an immutable CTL* formula, of which CTL and LTL are fragments.
+type Formula struct {
+	op     Connective
+	args   []*Formula
+	atom   *Expr
+	probe  *Probe
+	isPath bool
+}
+
+// NewAtom returns the formula that says that a condition holds now.
+func NewAtom(condition *Expr) *Formula { return &Formula{atom: condition} }
+
+// NewDiamond returns <probe> after.
+func NewDiamond(probe *Probe, after *Formula) *Formula {
+	return &Formula{op: Diamond, probe: probe, args: []*Formula{after}}
+}
+
+// NewFormula applies any connective but Atom and Diamond.
+func NewFormula(op Connective, args ...*Formula) *Formula {
+	if op == Atom || op == Diamond || len(args) != op.arity() {
+		panic("ir: wrong operands for " + op.String())
+	}
+	if op == Not && args[0].op == Not {
+		return args[0].args[0]
+	}
+	f := &Formula{op: op, args: args, isPath: op.IsTemporal()}
+	for _, arg := range args {
+		f.isPath = f.isPath || arg.isPath && op != All && op != Exists
+	}
+	return f
+}
+
+func (f *Formula) Op() Connective { return f.op }
+
+// Args returns the operands. The caller must not change them.
+func (f *Formula) Args() []*Formula { return f.args }
+
+// Condition returns the expression of an Atom.
+func (f *Formula) Condition() *Expr { return f.atom }
+
+// Probe returns the probe of a Diamond.
+func (f *Formula) Probe() *Probe { return f.probe }
+
+// IsPath reports whether f has a temporal operator outside every path quantifier.
+func (f *Formula) IsPath() bool { return f.isPath }
+
+// Walk calls visit once on f and on each of its subformulas, operands first.
+func (f *Formula) Walk(visit func(*Formula)) {
+	seen := map[*Formula]bool{}
+	var walk func(*Formula)
+	walk = func(f *Formula) {
+		if seen[f] {
+			return
+		}
+		seen[f] = true
+		for _, arg := range f.args {
+			walk(arg)
+		}
+		visit(f)
+	}
+	walk(f)
+}
+
+// Conditions returns the expressions of f's atoms.
+func (f *Formula) Conditions() []*Expr {
+	var conditions []*Expr
+	f.Walk(func(sub *Formula) {
+		if sub.op == Atom {
+			conditions = append(conditions, sub.atom)
+		}
+	})
+	return conditions
+}
+
+// IsCTL reports whether every temporal operator stands directly under a path quantifier.
+func (f *Formula) IsCTL() bool {
+	ok := !f.isPath
+	f.Walk(func(sub *Formula) {
+		for _, arg := range sub.args {
+			ok = ok && (!arg.isPath || (sub.op == All || sub.op == Exists) && arg.op.IsTemporal())
+		}
+	})
+	return ok
+}
+
+// IsLTL reports whether f is A applied to a formula with no path quantifier or modality.
+func (f *Formula) IsLTL() bool {
+	ok := f.op == All
+	f.Walk(func(sub *Formula) { ok = ok && (sub == f || sub.op < All) })
+	return ok
+}

@@ -1,0 +1,148 @@
+package pdl
+
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/internal/syntax"
+	"github.com/modelc/modelc/ir"
+)
+
+// maxNodes bounds a model's expressions, which writes to large arrays multiply.
+const maxNodes = 10_000_000
+
+// An outcome is a value of the status variable: whether the run goes on, and if not, why.
+type outcome int
+
+const (
+	running outcome = iota
+	finished
+	failed
+	aborted
+	blocked // an assumption failed
+)
+
+type compiler struct {
+	file  *syntax.File
+	model *ir.Model
+	b     *ir.Builder
+	meter *limit.Meter
+
+	routines   []*routine // in source order, then the modalities
+	byName     map[string]*routine
+	calleesUp  []*routine // each after all that it calls
+	modalities map[*syntax.Stmt]*routine
+	main       *routine // nil in a contract
+
+	arrays     map[string]*array // by full key: f.a[].x
+	declared   []*array
+	cells      int
+	enums      map[string]*ir.Type // by their text
+	symbols    map[string]*ir.Expr
+	anyChoices map[*ir.Var]*ir.Var
+
+	status   *ir.Var
+	outcomes map[outcome]bool // those that some step can lead to
+	tables   map[*ir.Var][]table
+	contract *contract // nil in a program
+}
+
+// A table gives a variable's next value at the locations of one program counter that write it.
+type table struct {
+	counter *ir.Var
+	rows    []ir.Case
+}
+
+func newCompiler(file *syntax.File, m *ir.Model, meter *limit.Meter) *compiler {
+	return &compiler{
+		file: file, model: m, b: m.Builder(), meter: meter,
+		byName: map[string]*routine{}, modalities: map[*syntax.Stmt]*routine{},
+		arrays: map[string]*array{}, enums: map[string]*ir.Type{}, symbols: map[string]*ir.Expr{},
+		anyChoices: map[*ir.Var]*ir.Var{}, outcomes: map[outcome]bool{}, tables: map[*ir.Var][]table{},
+	}
+}
+
+func (c *compiler) compile() {
+	if len(c.file.Programs) == 0 {
+		diag.Fail(c.file.Source.Start(), "the file has no program")
+	}
+	c.findRoutines()
+	c.orderCalls()
+	// Control comes first: the order of declaration is the order that NuSMV starts with.
+	if c.main == nil {
+		c.declareContract()
+	} else {
+		c.status = c.addControl("", "$status", ir.Enum("running", "finished", "failed", "abandoned", "blocked"))
+	}
+	for _, r := range c.routines {
+		c.layOut(r)
+	}
+	c.declareVariables()
+	for _, r := range c.calleesUp {
+		c.compileSteps(r)
+	}
+	if c.main == nil {
+		c.finishContract()
+	} else {
+		c.finishProgram()
+	}
+	for _, p := range c.file.Properties {
+		c.model.Properties = append(c.model.Properties, c.property(p))
+	}
+}
+
+func (c *compiler) addControl(component, name string, t *ir.Type) *ir.Var {
+	v := c.model.AddVar(component, name, t)
+	v.Control, v.Auxiliary, v.Init = true, true, c.code(v, 0)
+	return v
+}
+
+// code returns the value of an enumerated variable that has the given index.
+func (c *compiler) code(v *ir.Var, index int) *ir.Expr {
+	return c.b.Const(v.Type, num.Of(int64(index)))
+}
+
+func (c *compiler) at(v *ir.Var, index int) *ir.Expr { return c.b.Eq(v.Expr(), c.code(v, index)) }
+
+// statusIs is false outright if no step leads to the outcome.
+func (c *compiler) statusIs(o outcome) *ir.Expr {
+	return c.b.And(c.b.Bool(c.outcomes[o]), c.at(c.status, int(o)))
+}
+
+// record notes what the step at one location writes.
+func (c *compiler) record(counter *ir.Var, location int, writes effect) {
+	for _, w := range writes {
+		tables := c.tables[w.target]
+		if len(tables) == 0 || tables[len(tables)-1].counter != counter {
+			tables = append(tables, table{counter: counter})
+		}
+		last := &tables[len(tables)-1]
+		last.rows = append(last.rows, ir.Case{Key: num.Of(int64(location)), Value: w.value})
+		c.tables[w.target] = tables
+	}
+}
+
+// applyTables sets every variable's next value. Callees come first in each chain of tables, so
+// the rows of a caller, which is then waiting, never hide those of the routine that is running.
+func (c *compiler) applyTables() {
+	for _, v := range c.model.Vars {
+		for _, t := range slices.Backward(c.tables[v]) {
+			v.Next = c.b.Switch(t.counter.Expr(), t.rows, v.Next)
+		}
+	}
+}
+
+func (c *compiler) finishProgram() {
+	c.applyTables()
+	c.main.counter.Init = c.code(c.main.counter, c.main.entry())
+	c.model.Defines = []ir.Define{
+		{Name: "done", Expr: c.at(c.status, int(finished))},
+		{Name: "error", Expr: c.at(c.status, int(failed))},
+		{Name: "aborted", Expr: c.at(c.status, int(aborted))},
+	}
+	if c.outcomes[blocked] {
+		c.model.Fairness = []*ir.Expr{c.b.Not(c.statusIs(blocked))}
+	}
+}

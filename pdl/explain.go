@@ -1,0 +1,193 @@
+package pdl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/internal/story"
+	"github.com/modelc/modelc/internal/syntax"
+	"github.com/modelc/modelc/ir"
+)
+
+// A narrator turns the states of one trace into a story.
+type narrator struct {
+	*compiler
+	states    []ir.Valuation
+	choices   []ir.Valuation
+	variables []story.Watch // all that the user declared
+	lasting   []story.Watch // what properties can see
+}
+
+func (c *compiler) explain(trace *ir.Trace) *story.Story {
+	n := &narrator{compiler: c, states: story.Unroll(trace), choices: trace.Choices}
+	n.watch()
+	tell := n.statements
+	if c.contract != nil {
+		tell = n.calls
+	}
+	s := &story.Story{Steps: []story.Step{{Changed: story.Diff(n.lasting, nil, n.states[0])}}}
+	last := len(n.states) - 1
+	if !trace.IsLasso() {
+		s.Steps = append(s.Steps, tell(0, last)...)
+		return s
+	}
+	s.Steps = append(s.Steps, tell(0, trace.Loop)...)
+	loop := len(s.Steps) - 1
+	s.Steps, s.Loop = append(s.Steps, tell(trace.Loop, last)...), &loop
+	return s
+}
+
+// watch names variables and sinks as a property would.
+func (n *narrator) watch() {
+	for _, a := range n.declared {
+		if a.decl.Auxiliary {
+			continue
+		}
+		for _, cell := range a.cells {
+			name := cell.FullName()
+			if cell.Component == "main" && n.arrays[strings.TrimPrefix(a.decl.Key(), "main.")] == nil {
+				name = cell.Name
+			}
+			if n.file.IsSink(&syntax.Expr{Op: syntax.Name, Name: name}) {
+				name = `"` + name + `"`
+			}
+			n.variables = append(n.variables, story.WatchVar(name, cell))
+			if !cell.Auxiliary {
+				n.lasting = append(n.lasting, story.WatchVar(name, cell))
+			}
+		}
+	}
+	ev := ir.NewEvaluator(n.model)
+	for _, d := range n.model.Defines {
+		if n.file.IsSink(&syntax.Expr{Op: syntax.Name, Name: d.Name}) {
+			n.lasting = append(n.lasting, story.Watch{Name: d.Name, Type: ir.Bool(), Silent: true, Value: func(state ir.Valuation) num.Int {
+				ev.Enter(state, nil)
+				return ev.Value(d.Expr)
+			}})
+		}
+	}
+	if n.contract == nil {
+		n.variables = n.lasting
+	}
+}
+
+func (n *narrator) valueOf(v *ir.Var, time int) int { return n.states[time][v.Index()].Index() }
+
+// active returns the routine that takes the step after the given time, and its location.
+func (n *narrator) active(time int) (*routine, *location) {
+	if n.valueOf(n.status, time) != int(running) {
+		return nil, nil
+	}
+	for _, r := range n.calleesUp {
+		if at := n.valueOf(r.counter, time); at >= firstLocation {
+			return r, r.locations[at-firstLocation]
+		}
+	}
+	return nil, nil
+}
+
+// statements tells the steps between two times line by line. Steps on one line are merged
+// as long as that hides no value.
+func (n *narrator) statements(from, to int) []story.Step {
+	var steps []story.Step
+	start := from // of the last step so far
+	for time := from; time < to; time++ {
+		step := story.Step{Changed: story.Diff(n.variables, n.states[time], n.states[time+1])}
+		if r, l := n.active(time); r != nil {
+			pos := l.node.Stmt.Pos
+			if alternatives := l.node.Steps(); len(alternatives) > 1 {
+				pos = n.alternativeTaken(r, l, time)
+			}
+			step.Line, step.Source = pos.Line(), strings.TrimSpace(pos.SourceLine())
+			if l.callee != nil && len(step.Changed) == 0 {
+				continue
+			}
+		} else if n.contract != nil {
+			continue
+		}
+		if last := len(steps) - 1; last >= 0 && steps[last].Line == step.Line && !overlap(steps[last].Changed, step.Changed) {
+			steps[last].Changed = story.Diff(n.variables, n.states[start], n.states[time+1])
+			continue
+		}
+		steps, start = append(steps, step), time
+	}
+	return steps
+}
+
+// alternativeTaken returns the position of the alternative that the step at a fork ran.
+func (n *narrator) alternativeTaken(r *routine, l *location, time int) ir.Pos {
+	alternatives := l.node.Steps()
+	return alternatives[min(n.choices[time][r.branch.Index()].Index(), len(alternatives)-1)].Stmt.Pos
+}
+
+func overlap(a, b story.Changes) bool {
+	return slices.ContainsFunc(a, func(x story.Change) bool {
+		return slices.ContainsFunc(b, func(y story.Change) bool { return x.Name == y.Name })
+	})
+}
+
+// calls tells the runs of a contract between two boundary states.
+func (n *narrator) calls(from, to int) []story.Step {
+	k := n.contract
+	var steps []story.Step
+	for from < to {
+		end := n.until(from+1, to, k.call)
+		switch run := n.valueOf(k.call, from+1); {
+		case run == idle:
+			steps = append(steps, story.Step{}) // the error sink repeats
+		case run == k.resting():
+			steps = append(steps, story.Step{Outcome: "stuck"})
+		case k.runs[run-1].modality == "":
+			steps = append(steps, n.call(k.runs[run-1], from, end))
+		default:
+			steps = append(steps, n.modalitySteps(k.runs[run-1], from+1, end)...)
+		}
+		from = end
+	}
+	return steps
+}
+
+// until returns the first time at which a program counter is idle, or the latest time.
+func (n *narrator) until(time, latest int, counter *ir.Var) int {
+	for time < latest && n.valueOf(counter, time) != idle {
+		time++
+	}
+	return time
+}
+
+// call tells one call, which the step after from begins.
+func (n *narrator) call(callee *routine, from, end int) story.Step {
+	step := story.Step{
+		Line: callee.Pos.Line(), Call: callee.Name, Args: []string{},
+		Changed: story.Diff(n.lasting, n.states[from], n.states[end]), Statements: n.statements(from+1, end),
+	}
+	for _, param := range callee.params {
+		step.Params = append(step.Params, param.Name)
+		step.Args = append(step.Args, param.Type.Format(n.states[from+1][param.Index()]))
+	}
+	switch outcome(n.valueOf(n.status, end-1)) {
+	case aborted:
+		step.Outcome = "reverted"
+	case failed:
+		step.Outcome = "error"
+	}
+	return step
+}
+
+func (n *narrator) modalitySteps(modality *routine, from, end int) []story.Step {
+	var steps []story.Step
+	for time := from; time < end; time++ {
+		step := story.Step{Changed: story.Diff(n.lasting, n.states[time], n.states[time+1])}
+		if at := n.valueOf(modality.counter, time+1); at >= firstLocation && modality.locations[at-firstLocation].callee != nil {
+			callee := modality.locations[at-firstLocation].callee
+			returned := n.until(time+1, end, callee.counter)
+			step, time = n.call(callee, time, returned), returned-1
+		} else if len(step.Changed) == 0 {
+			continue
+		}
+		step.Modality = modality.modality
+		steps = append(steps, step)
+	}
+	return steps
+}

@@ -1,0 +1,50 @@
+// Package pdl reads the .pdl language, and compiles PDL programs to transitions.
+//
+// A unit with a program called main is a program, and one without is a contract. Each of its programs
+// becomes a component with its own program counter. Calls are not inlined: the caller waits until the
+// callee's counter is idle again, so a model is linear in its source.
+package pdl
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/story"
+	"github.com/modelc/modelc/internal/syntax"
+	"github.com/modelc/modelc/ir"
+)
+
+// A Unit is a set of variables, PDL programs and properties. Its String method gives its .pdl text.
+type Unit = syntax.Unit
+
+// Parse reads a .pdl file. The name is used in positions and names the model.
+func Parse(name string, data []byte) (unit Unit, err error) {
+	defer limit.Catch(&err)
+	source, err := diag.Decode(name, data)
+	if err != nil {
+		return Unit{}, err
+	}
+	return syntax.Seal(syntax.ParseFile(source)), nil
+}
+
+// A Compiled unit is a model that knows how to tell its traces in source lines and calls.
+type Compiled struct {
+	Model    *ir.Model
+	compiler *compiler
+}
+
+// Compile turns a unit into a model with the unit's properties.
+func Compile(ctx context.Context, unit Unit) (compiled *Compiled, err error) {
+	defer limit.Catch(&err)
+	file := syntax.Open(unit)
+	base := filepath.Base(file.Source.Name)
+	c := newCompiler(file, ir.New(strings.TrimSuffix(base, filepath.Ext(base))), limit.NewMeter(ctx, 0))
+	c.compile()
+	return &Compiled{Model: c.model, compiler: c}, nil
+}
+
+// Explain tells a trace of the model in the terms of its source.
+func (c *Compiled) Explain(trace *ir.Trace) *story.Story { return c.compiler.explain(trace) }

@@ -1,0 +1,103 @@
+package pdl
+
+import (
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/syntax"
+	"github.com/modelc/modelc/ir"
+)
+
+var connectives = map[syntax.Op]ir.Connective{
+	syntax.Not: ir.Not, syntax.And: ir.And, syntax.Or: ir.Or, syntax.Implies: ir.Implies, syntax.Iff: ir.Iff,
+	syntax.Next: ir.Next, syntax.Eventually: ir.Eventually, syntax.Always: ir.Always,
+	syntax.Until: ir.Until, syntax.Release: ir.Release, syntax.All: ir.All, syntax.Exists: ir.Exists,
+}
+
+var inProperty = scope{property: true}
+
+func (c *compiler) property(p *syntax.Property) ir.Property {
+	property := ir.Property{Name: p.Name, Text: p.Text, Pos: p.Pos, Formula: c.stateFormula(p.Formula)}
+	if f := property.Formula; f.Op() == ir.All && f.Args()[0].Op() == ir.Always {
+		if body := f.Args()[0].Args()[0]; body.Op() == ir.Atom && c.violationsStartPaths(body.Condition()) {
+			property.Formula, property.Invariant = body, true
+		}
+	}
+	return property
+}
+
+// violationsStartPaths reports whether every state outside cond starts a fair path, so that AG cond is an invariant.
+func (c *compiler) violationsStartPaths(cond *ir.Expr) bool {
+	if len(c.model.Fairness) == 0 {
+		return true
+	}
+	holdsAt := func(o outcome) bool {
+		memo := map[*ir.Expr]*ir.Expr{c.status.Expr(): c.code(c.status, int(o))}
+		var replace func(*ir.Expr) *ir.Expr
+		replace = func(e *ir.Expr) *ir.Expr {
+			if memo[e] == nil {
+				memo[e] = c.b.Rebuild(e, replace)
+			}
+			return memo[e]
+		}
+		return replace(cond).IsTrue()
+	}
+	return holdsAt(running) && holdsAt(blocked)
+}
+
+// stateFormula puts a bare path formula under A.
+func (c *compiler) stateFormula(e *syntax.Expr) *ir.Formula {
+	f := c.formula(e)
+	if f.IsPath() {
+		return ir.NewFormula(ir.All, f)
+	}
+	return f
+}
+
+func (c *compiler) formula(e *syntax.Expr) *ir.Formula {
+	if e.Op == syntax.Box || e.Op == syntax.Diamond {
+		return c.modality(e)
+	}
+	op, ok := connectives[e.Op]
+	if !ok {
+		return ir.NewAtom(c.condition(e, inProperty).Expr)
+	}
+	if e.Name != "" && c.find(e.Name, inProperty) != nil {
+		panic(diag.Errorf(e.Pos, "%s could be the operator or the variable", e.Name).
+			WithHint(`write "%s" for the variable, or put the operand in parentheses`, e.Name))
+	}
+	var args []*ir.Formula
+	for _, arg := range e.Args {
+		args = append(args, c.formula(arg))
+	}
+	return c.connect(e.Op, op, args...)
+}
+
+// connect applies a connective, and keeps a formula with nothing temporal in it one atom.
+func (c *compiler) connect(written syntax.Op, op ir.Connective, args ...*ir.Formula) *ir.Formula {
+	switch {
+	case op == ir.Not && args[0].Op() == ir.Atom:
+		return ir.NewAtom(c.b.Not(args[0].Condition()))
+	case op >= ir.And && op <= ir.Iff && args[0].Op() == ir.Atom && args[1].Op() == ir.Atom:
+		return ir.NewAtom(c.connective(written, c.safe(args[0].Condition()), c.safe(args[1].Condition())).Expr)
+	}
+	return ir.NewFormula(op, args...)
+}
+
+func (c *compiler) modality(e *syntax.Expr) *ir.Formula {
+	after := c.stateFormula(e.Args[0])
+	if c.main == nil {
+		probe := c.modalities[e.Program].probe
+		if e.Op == syntax.Diamond {
+			return ir.NewDiamond(probe, after)
+		}
+		return ir.NewFormula(ir.Not, ir.NewDiamond(probe, c.connect(syntax.Not, ir.Not, after)))
+	}
+	if call := e.Program; call.Kind != syntax.Call || call.Name != "main" || call.Target != nil || len(call.Args) > 0 {
+		panic(diag.Errorf(e.Program.Pos, "in a file with main, the only modalities are [main] and <main>").
+			WithHint("without main the file is a contract, whose functions can be called in modalities"))
+	}
+	done := ir.NewAtom(c.at(c.status, int(finished)))
+	if e.Op == syntax.Box {
+		return ir.NewFormula(ir.All, ir.NewFormula(ir.Always, c.connect(syntax.Implies, ir.Implies, done, after)))
+	}
+	return ir.NewFormula(ir.Exists, ir.NewFormula(ir.Eventually, c.connect(syntax.And, ir.And, done, after)))
+}

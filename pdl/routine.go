@@ -1,0 +1,194 @@
+package pdl
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/flow"
+	"github.com/modelc/modelc/internal/syntax"
+	"github.com/modelc/modelc/ir"
+)
+
+// Every program counter starts with these values.
+const (
+	idle    = iota // not called, or returned
+	stopped        // the run ended here without returning
+	firstLocation
+)
+
+// A routine is a program of the file, or the program of a modality.
+type routine struct {
+	*syntax.Program
+	modality   string // its text, if it is one
+	graph      *flow.Graph
+	callees    []*routine
+	resultUsed bool
+
+	counter   *ir.Var
+	locations []*location // by the counter's value, less firstLocation
+	resting   map[*flow.Node]int
+	waiting   map[*flow.Node]int // after each call
+	branch    *ir.Var            // picks among a fork's alternatives
+
+	visible map[string]*array // parameters and locals, by their own key
+	params  []*ir.Var
+	locals  []*array
+	result  *ir.Var
+	probe   *ir.Probe
+}
+
+// A location is a value of a program counter, and what is known about the step that leaves it.
+type location struct {
+	node       *flow.Node
+	callee     *routine // set if the routine waits here for a call to return
+	successors []int
+	writes     []*ir.Var
+	mayUndo    bool // it can abort or fail
+	mayBlock   bool
+}
+
+func (r *routine) entry() int { return r.resting[r.graph.Entry] }
+
+func (c *compiler) findRoutines() {
+	for _, p := range c.file.Programs {
+		if c.byName[p.Name] != nil {
+			diag.Fail(p.Pos, "program %s is defined twice", p.Name)
+		}
+		c.byName[p.Name] = c.addRoutine(p)
+	}
+	if c.main = c.byName["main"]; c.main != nil {
+		return
+	}
+	byText := map[string]*routine{}
+	for _, property := range c.file.Properties {
+		property.Formula.Walk(func(e *syntax.Expr) {
+			if e.Program == nil {
+				return
+			}
+			text := e.Program.String()
+			if byText[text] == nil {
+				refuseJumps(e.Program)
+				name := "$modality" + strconv.Itoa(len(byText)+1)
+				byText[text] = c.addRoutine(&syntax.Program{Pos: e.Pos, End: e.Pos, Name: name, Body: e.Program})
+				byText[text].modality = text
+			}
+			c.modalities[e.Program] = byText[text]
+		})
+	}
+}
+
+func refuseJumps(program *syntax.Stmt) {
+	program.Walk(func(s *syntax.Stmt) {
+		if s.Kind == syntax.Goto || s.Kind == syntax.Label || s.Kind == syntax.Return || s.Kind == syntax.Exit {
+			diag.Fail(s.Pos, "the program of a modality has no labels or jumps")
+		}
+	})
+}
+
+func (c *compiler) addRoutine(p *syntax.Program) *routine {
+	r := &routine{
+		Program: p, graph: flow.Build(p.Body, p.End),
+		resting: map[*flow.Node]int{}, waiting: map[*flow.Node]int{}, visible: map[string]*array{},
+	}
+	c.routines = append(c.routines, r)
+	return r
+}
+
+// orderCalls sorts the routines so that callees come first, and refuses recursion.
+func (c *compiler) orderCalls() {
+	var stack []string
+	onStack, done := map[*routine]bool{}, map[*routine]bool{}
+	var visit func(*routine)
+	visit = func(r *routine) {
+		if done[r] {
+			return
+		}
+		stack, onStack[r] = append(stack, r.Name), true
+		r.Body.Walk(func(s *syntax.Stmt) {
+			if s.Kind != syntax.Call {
+				return
+			}
+			callee := c.byName[s.Name]
+			if callee == nil {
+				panic(diag.Errorf(s.Pos, "there is no function %s", s.Name).Suggest(s.Name, maps.Keys(c.byName)))
+			}
+			if onStack[callee] {
+				cycle := append(stack[slices.Index(stack, callee.Name):], callee.Name)
+				diag.Fail(s.Pos, "recursion is not supported: %s", strings.Join(cycle, " -> "))
+			}
+			r.callees = append(r.callees, callee)
+			callee.resultUsed = callee.resultUsed || s.Target != nil
+			visit(callee)
+		})
+		stack, onStack[r], done[r] = stack[:len(stack)-1], false, true
+		c.calleesUp = append(c.calleesUp, r)
+	}
+	for _, r := range c.routines {
+		visit(r)
+	}
+}
+
+// layOut gives each place in the routine a value of its program counter, named by its text and line.
+func (c *compiler) layOut(r *routine) {
+	symbols := []string{"idle", "stopped"}
+	sites := make([]ir.Site, firstLocation)
+	uses := map[string]int{}
+	add := func(l *location, text string) int {
+		pos := l.node.Stmt.Pos
+		name := slug(text) + "_" + strconv.Itoa(pos.Line())
+		if uses[name]++; uses[name] > 1 {
+			name += "x" + strconv.Itoa(uses[name])
+		}
+		r.locations, symbols, sites = append(r.locations, l), append(symbols, name), append(sites, ir.Site{Pos: pos, Text: text})
+		return len(symbols) - 1
+	}
+	widest := 1
+	for _, n := range r.graph.Nodes {
+		c.meter.Tick()
+		r.resting[n] = add(&location{node: n}, describe(n))
+		widest = max(widest, len(n.Steps()))
+		for _, step := range n.Steps() {
+			if step.Stmt.Kind == syntax.Call && r.waiting[step] == 0 {
+				r.waiting[step] = add(&location{node: step, callee: c.byName[step.Stmt.Name]}, "after "+step.Stmt.Name)
+			}
+		}
+	}
+	r.counter = c.addControl(r.Name, "$program", ir.Enum(symbols...))
+	r.counter.Pos, r.counter.Sites = r.Pos, sites
+	if widest > 1 {
+		r.branch = c.model.AddChoice(r.Name, "$branch", ir.Range(ir.Interval{Hi: ir.IntOf(int64(widest - 1))}))
+	}
+}
+
+func describe(n *flow.Node) string {
+	const longest = 100
+	text := "choose"
+	switch n.Kind {
+	case flow.Branch:
+		text = "if " + n.Stmt.Value.String()
+	case flow.Atomic:
+		text = n.Stmt.String()
+	}
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "..."
+	}
+	return text
+}
+
+// slug joins the first few words and numbers of a statement.
+func slug(text string) string {
+	const most = 4
+	words := make([]string, 0, most)
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !syntax.IsNamePart(r) }) {
+		if words = append(words, word); len(words) == most {
+			break
+		}
+	}
+	if strings.HasSuffix(text, "?") {
+		words = slices.Insert(words, 0, "test")
+	}
+	return strings.Join(words, "_")
+}
