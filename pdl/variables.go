@@ -212,7 +212,7 @@ func (c *compiler) unknown(place *syntax.Expr, key string) *diag.Error {
 		return err.WithHint("only a file with main has the sinks done and aborted")
 	}
 	bare := strings.NewReplacer("[]", "")
-	known := slices.AppendSeq(slices.Collect(maps.Keys(c.symbols)), maps.Keys(c.file.Constants))
+	known := slices.Collect(maps.Keys(c.symbols))
 	for _, full := range slices.Sorted(maps.Keys(c.arrays)) {
 		a, short := c.arrays[full], strings.TrimPrefix(full, "main.")
 		switch {

@@ -203,8 +203,8 @@ type File struct {
 	Vars       []*Var
 	Programs   []*Program
 	Properties []*Property
-	// Constants are names of the source language that properties may use for integers.
-	Constants map[string]num.Int
+	// Constant looks up the names that the source language has for integers. It may be nil.
+	Constant func(name string, pos diag.Pos) (num.Int, bool)
 }
 
 // HasMain reports whether the file is a program rather than a contract.
@@ -217,14 +217,17 @@ func (f *File) IsSink(e *Expr) bool {
 	return e.Op == Name && !e.Quoted && (e.Name == "error" || (e.Name == "done" || e.Name == "aborted") && f.HasMain())
 }
 
-// BindConstants replaces the names of Constants in a formula by their values.
+// BindConstants replaces the names of constants in a formula by their values.
 func (f *File) BindConstants(formula *Expr) {
 	roots := map[*Expr]bool{} // of a[i] and a.f, which stay names
 	formula.Walk(func(e *Expr) {
 		if e.Op == Field || e.Op == Index {
 			roots[e.Args[0]] = true
 		}
-		if value, ok := f.Constants[e.Name]; ok && e.Op == Name && !roots[e] && !f.IsSink(e) {
+		if f.Constant == nil || e.Op != Name || roots[e] || f.IsSink(e) {
+			return
+		}
+		if value, ok := f.Constant(e.Name, e.Pos); ok {
 			*e = Expr{Op: Number, Pos: e.Pos, Value: value}
 		}
 	})
