@@ -7,14 +7,13 @@ type Valuation []Int
 
 // A Trace is a path of a model, as evidence for a verdict.
 type Trace struct {
-	States []Valuation
-	// Choices[i] leads from States[i] to the next state. A lasso has as many as it has states,
-	// and its last leads back to States[Loop]; a finite trace has one fewer.
-	Choices []Valuation
-	Loop    int
+	States  []Valuation
+	Choices []Valuation // Choices[i] leads from States[i] to States[i+1]
+	// In a lasso the steps from States[Loop] to the last state repeat for ever.
+	// The two states are equal in every variable that the property depends on.
+	Lasso bool
+	Loop  int
 }
-
-func (t *Trace) IsLasso() bool { return len(t.Choices) == len(t.States) }
 
 // An Evaluator computes expressions in one state at a time. It is the definition of their meaning.
 // It is not safe for concurrent use.

@@ -10,7 +10,10 @@
 // expressions and steps, and Validate states the rules that a model must keep.
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Model is a game with its properties. Make one with New, and its expressions with its Builder.
 type Model struct {
@@ -199,4 +202,19 @@ func Support(roots ...*Expr) []*Var {
 		}
 	}, roots...)
 	return vars
+}
+
+// Roots returns every expression that the model holds directly.
+func (m *Model) Roots() []*Expr {
+	roots := slices.Collect(m.Constraints())
+	for _, v := range m.Vars {
+		roots = append(roots, v.Next)
+	}
+	for _, d := range m.Defines {
+		roots = append(roots, d.Expr)
+	}
+	for _, p := range m.Properties {
+		roots = append(roots, p.Formula.Conditions()...)
+	}
+	return roots
 }

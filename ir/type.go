@@ -69,6 +69,14 @@ func (t *Type) Values() Interval { return t.values }
 // Symbols returns the names of an enumeration's values. The caller must not change them.
 func (t *Type) Symbols() []string { return t.symbols }
 
+// Zero returns 0, or the lowest value of a range without it.
+func (t *Type) Zero() Int {
+	if t.values.Has(Int{}) {
+		return Int{}
+	}
+	return t.values.Lo
+}
+
 // Format returns a value of this type as users write it.
 func (t *Type) Format(value Int) string {
 	switch t.kind {

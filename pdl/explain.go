@@ -20,7 +20,7 @@ type narrator struct {
 }
 
 func (c *compiler) explain(trace *ir.Trace) *story.Story {
-	n := &narrator{compiler: c, states: story.Unroll(trace), choices: trace.Choices}
+	n := &narrator{compiler: c, states: trace.States, choices: trace.Choices}
 	n.watch()
 	tell := n.statements
 	if c.contract != nil {
@@ -28,13 +28,13 @@ func (c *compiler) explain(trace *ir.Trace) *story.Story {
 	}
 	s := &story.Story{Steps: []story.Step{{Changed: story.Diff(n.lasting, nil, n.states[0])}}}
 	last := len(n.states) - 1
-	if !trace.IsLasso() {
+	if !trace.Lasso {
 		s.Steps = append(s.Steps, tell(0, last)...)
 		return s
 	}
 	s.Steps = append(s.Steps, tell(0, trace.Loop)...)
-	loop := len(s.Steps) - 1
-	s.Steps, s.Loop = append(s.Steps, tell(trace.Loop, last)...), &loop
+	s.CloseLoop(len(s.Steps)-1, n.lasting, trace)
+	s.Steps = append(s.Steps, tell(trace.Loop, last)...)
 	return s
 }
 

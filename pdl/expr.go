@@ -9,9 +9,6 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
-// maxBits bounds the intermediate results of exact arithmetic.
-const maxBits = 1024
-
 // A value is a total expression, with the condition under which computing it is an error.
 type value struct {
 	*ir.Expr
@@ -159,8 +156,8 @@ func (c *compiler) arithmetic(op ir.Op, e *syntax.Expr, in scope) value {
 		}
 	}
 	result := b.Binary(op, x.Expr, y.Expr)
-	if width, _ := result.Bounds().Bits(); width > maxBits {
-		diag.Fail(e.Pos, "this calculation needs more than %d bits", maxBits)
+	if width, _ := result.Bounds().Bits(); width > ir.MaxBits {
+		diag.Fail(e.Pos, "this calculation needs more than %d bits", ir.MaxBits)
 	}
 	return value{result, b.Or(x.fault, y.fault, undefined)}
 }

@@ -2,6 +2,7 @@ package pdl
 
 import (
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/subst"
 	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/ir"
 )
@@ -30,15 +31,9 @@ func (c *compiler) violationsStartPaths(cond *ir.Expr) bool {
 		return true
 	}
 	holdsAt := func(o outcome) bool {
-		memo := map[*ir.Expr]*ir.Expr{c.status.Expr(): c.code(c.status, int(o))}
-		var replace func(*ir.Expr) *ir.Expr
-		replace = func(e *ir.Expr) *ir.Expr {
-			if memo[e] == nil {
-				memo[e] = c.b.Rebuild(e, replace)
-			}
-			return memo[e]
-		}
-		return replace(cond).IsTrue()
+		at := subst.New(c.b)
+		at.Bind(c.status.Expr(), c.code(c.status, int(o)))
+		return at.Apply(cond).IsTrue()
 	}
 	return holdsAt(running) && holdsAt(blocked)
 }

@@ -73,13 +73,7 @@ func (c *compiler) share(t *ir.Type) *ir.Type {
 	return c.enums[text]
 }
 
-// zero returns 0, or the lowest value of a range without it.
-func (c *compiler) zero(t *ir.Type) *ir.Expr {
-	if t.Values().Has(num.Int{}) {
-		return c.b.Const(t, num.Int{})
-	}
-	return c.b.Const(t, t.Values().Lo)
-}
+func (c *compiler) zero(t *ir.Type) *ir.Expr { return c.b.Const(t, t.Zero()) }
 
 // declare adds a global, or with an owner, a local. A name that starts with a program's name
 // belongs to that program's component, and is only ever written in full.

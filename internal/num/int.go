@@ -66,6 +66,14 @@ func (a Int) big() *big.Int {
 // Int64 returns a and whether it fits.
 func (a Int) Int64() (int64, bool) { return a.small, a.large == nil }
 
+// LowBits returns the lowest 64 bits of a in two's complement.
+func (a Int) LowBits() uint64 {
+	if a.large == nil {
+		return uint64(a.small)
+	}
+	return a.Wrap(64, false).big().Uint64()
+}
+
 // Index returns a value that is known to be small, such as an enumeration's code.
 func (a Int) Index() int { return int(a.small) }
 

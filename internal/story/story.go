@@ -12,6 +12,8 @@ type Story struct {
 	Steps []Step `json:"steps"`
 	// Loop is the earlier step after which the state was the same as after the last one, or nil.
 	Loop *int `json:"loop"`
+	// Drifting names the exceptions: variables that go on changing, but that the property does not depend on.
+	Drifting []string `json:"drifting,omitempty"`
 }
 
 // A Step is a statement of a program, or a call of a contract.
@@ -76,12 +78,12 @@ func Diff(watches []Watch, before, after ir.Valuation) Changes {
 	return changes
 }
 
-// Unroll returns the states of a trace, with the one that a lasso returns to repeated at the end.
-func Unroll(trace *ir.Trace) []ir.Valuation {
-	if !trace.IsLasso() {
-		return trace.States
+// CloseLoop marks the story as a lasso that returns to the given step.
+func (s *Story) CloseLoop(step int, watches []Watch, trace *ir.Trace) {
+	s.Loop = &step
+	for _, change := range Diff(watches, trace.States[trace.Loop], trace.States[len(trace.States)-1]) {
+		s.Drifting = append(s.Drifting, change.Name)
 	}
-	return append(trace.States[:len(trace.States):len(trace.States)], trace.States[trace.Loop])
 }
 
 // Plain tells a trace step by step, for a model that has no source beyond its IR.
@@ -94,12 +96,12 @@ func Plain(m *ir.Model, trace *ir.Trace) *Story {
 	}
 	s := &Story{}
 	var before ir.Valuation
-	for _, state := range Unroll(trace) {
+	for _, state := range trace.States {
 		s.Steps = append(s.Steps, Step{Changed: Diff(watches, before, state)})
 		before = state
 	}
-	if loop := trace.Loop; trace.IsLasso() {
-		s.Loop = &loop
+	if trace.Lasso {
+		s.CloseLoop(trace.Loop, watches, trace)
 	}
 	return s
 }

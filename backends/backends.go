@@ -1,0 +1,91 @@
+// Package backends writes a model in the language of another tool. The same model always gives the same text.
+package backends
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/modelc/modelc/backends/internal/nuxmv"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/pass"
+	"github.com/modelc/modelc/ir"
+)
+
+// Options say what to write.
+type Options struct {
+	// Target is one of Targets.
+	Target string
+	// Optimize drops the variables and bits that no property depends on. Otherwise all are kept.
+	Optimize bool
+}
+
+// An Output is an emitted model.
+type Output struct {
+	// Files holds the model first, then any files that the target needs beside it.
+	Files []File
+	// Names gives the emitted name of each variable and choice, by its FullName.
+	Names map[string]string
+	// Properties gives the emitted name of each of the model's properties, in their order.
+	Properties []string
+}
+
+// A File is one emitted text.
+type File struct {
+	Extension string // with its dot
+	Data      []byte
+}
+
+var targets = []struct {
+	name string
+	emit func(*ir.Model, *limit.Meter) *Output
+}{
+	{"smv", emitSMV},
+	{"ir", emitIR},
+}
+
+// Targets returns the names of the output languages.
+func Targets() []string {
+	var names []string
+	for _, t := range targets {
+		names = append(names, t.name)
+	}
+	return names
+}
+
+// Emit writes a model, which it only reads. It refuses a property that the target cannot express.
+func Emit(ctx context.Context, m *ir.Model, options Options) (output *Output, err error) {
+	defer limit.Catch(&err)
+	if err := ir.Validate(m); err != nil {
+		return nil, fmt.Errorf("invalid model: %w", err)
+	}
+	for _, t := range targets {
+		if t.name != options.Target {
+			continue
+		}
+		meter := limit.NewMeter(ctx, 0)
+		if options.Optimize {
+			m = pass.Optimize(m, meter)
+		}
+		return t.emit(m, meter), nil
+	}
+	return nil, fmt.Errorf("unknown target %q: expected one of %s", options.Target, strings.Join(Targets(), ", "))
+}
+
+func emitSMV(m *ir.Model, meter *limit.Meter) *Output {
+	text := nuxmv.Write(m, meter)
+	return &Output{Files: []File{{".smv", text.Data}}, Names: text.Names, Properties: text.Properties}
+}
+
+func emitIR(m *ir.Model, _ *limit.Meter) *Output {
+	output := &Output{Files: []File{{".ir", []byte(m.String())}}, Names: map[string]string{}}
+	for _, list := range [][]*ir.Var{m.Vars, m.Choices} {
+		for _, v := range list {
+			output.Names[v.FullName()] = v.FullName()
+		}
+	}
+	for _, p := range m.Properties {
+		output.Properties = append(output.Properties, p.Name)
+	}
+	return output
+}

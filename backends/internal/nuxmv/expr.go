@@ -1,0 +1,282 @@
+package nuxmv
+
+import (
+	"strconv"
+
+	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/ir"
+)
+
+// A level says how tightly a piece of text binds.
+type level int
+
+const (
+	loosest level = iota
+	choice
+	disjunction
+	conjunction
+	comparison
+	shift
+	sum
+	product
+	unary
+	primary
+)
+
+func (w *writer) put(texts ...string) {
+	for _, text := range texts {
+		w.out = append(w.out, text...)
+	}
+}
+
+// open starts a text of the given level where another is needed, and reports whether that takes parentheses.
+func (w *writer) open(own, need level) bool {
+	if own < need {
+		w.put("(")
+	}
+	return own < need
+}
+
+func (w *writer) close(opened bool) {
+	if opened {
+		w.put(")")
+	}
+}
+
+// expr writes e in a form, or the name of a define for it.
+func (w *writer) expr(e *ir.Expr, f form, need level) {
+	if w.isNamed(e) {
+		w.put(w.define(e, f))
+	} else {
+		w.inline(e, f, need)
+	}
+}
+
+func (w *writer) condition(e *ir.Expr, need level) { w.expr(e, plain, need) }
+
+func (w *writer) constant(sort *ir.Type, value ir.Int, f form, need level) {
+	text := ""
+	switch {
+	case sort == ir.Bool() && value.IsZero():
+		text = "FALSE"
+	case sort == ir.Bool():
+		text = "TRUE"
+	case w.symbols[sort] != nil:
+		text = w.symbols[sort][value.Index()]
+	case f == plain:
+		text = value.String()
+	default:
+		text = f.constant(value)
+	}
+	if text[0] == '-' {
+		defer w.close(w.open(unary, need))
+	}
+	w.put(text)
+}
+
+func (w *writer) infix(x *ir.Expr, operator string, y *ir.Expr, f form, own, need level) {
+	left, right := own, own+1
+	switch own {
+	case comparison:
+		left, right = shift, shift
+	case disjunction, conjunction:
+		// Readers need not know how the bitwise operators bind.
+		if f != plain {
+			left, right = unary, unary
+		}
+	}
+	opened := w.open(own, need)
+	w.expr(x, f, left)
+	w.put(" ", operator, " ")
+	w.expr(y, f, right)
+	w.close(opened)
+}
+
+var infixes = map[ir.Op]struct {
+	text  string
+	level level
+}{
+	ir.OpAnd: {"&", conjunction}, ir.OpOr: {"|", disjunction}, ir.OpAdd: {"+", sum}, ir.OpSub: {"-", sum}, ir.OpMul: {"*", product},
+	ir.OpBitAnd: {"&", conjunction}, ir.OpBitOr: {"|", disjunction}, ir.OpBitXor: {"xor", disjunction},
+}
+
+func (w *writer) inline(e *ir.Expr, f form, need level) {
+	w.meter.Tick()
+	args := e.Args()
+	switch op := e.Op(); op {
+	case ir.OpConst:
+		w.constant(e.Sort(), e.Value(), f, need)
+	case ir.OpVar:
+		w.variable(e.Var(), f, need)
+	case ir.OpNot:
+		if inner := args[0].Op(); (inner == ir.OpEq || inner == ir.OpLess) && !w.isNamed(args[0]) {
+			w.compare(args[0], true, need)
+		} else {
+			w.put("!")
+			w.condition(args[0], primary)
+		}
+	case ir.OpEq, ir.OpLess:
+		w.compare(e, false, need)
+	case ir.OpDiv, ir.OpRem:
+		w.divide(e, f, need)
+	case ir.OpShl:
+		w.shift(e, f, need)
+	case ir.OpShr:
+		exact := wordFor(args[0].Bounds())
+		w.cast(exact, f, need, func(need level) { w.shift(e, exact, need) })
+	case ir.OpFit:
+		w.fit(e, f, need)
+	case ir.OpIte:
+		defer w.close(w.open(choice, need))
+		w.condition(args[0], disjunction)
+		w.put(" ? ")
+		w.expr(args[1], f, disjunction)
+		w.put(" : ")
+		w.expr(args[2], f, choice)
+	case ir.OpSwitch:
+		defer w.close(need == primary && w.open(unary, need))
+		w.cases(e, f, " ")
+	default:
+		w.infix(args[0], infixes[op].text, args[1], f, infixes[op].level, need)
+	}
+}
+
+func (w *writer) variable(v *ir.Var, f form, need level) {
+	declared := formOf(v.Type)
+	name := w.path(w.module, w.moduleOf[v.Component], w.vars[v])
+	if declared == plain && f != plain {
+		declared, name = wordFor(v.Type.Values()), w.asWord(v)
+	}
+	w.cast(declared, f, need, func(level) { w.put(name) })
+}
+
+func (w *writer) compare(e *ir.Expr, negated bool, need level) {
+	x, y := e.Args()[0], e.Args()[1]
+	operators := [2]string{"<", ">="}
+	if e.Op() == ir.OpEq {
+		operators = [2]string{"=", "!="}
+	} else if x.Op() == ir.OpConst {
+		x, y, operators = y, x, [2]string{">", "<="}
+	}
+	w.infix(x, operators[num.OfBool(negated).Index()], y, w.exact(x, y), comparison, need)
+}
+
+// divide guards every divisor but a constant: NuSMV objects to a zero in any state, reachable or not.
+func (w *writer) divide(e *ir.Expr, f form, need level) {
+	x, y := e.Args()[0], e.Args()[1]
+	exact, operator := plain, "/"
+	if f != plain {
+		// The one quotient that overflows, of the minimum by -1, is still right in its low bits.
+		if exact = wordFor(x.Bounds().Join(y.Bounds())); f.width > exact.width {
+			exact = wordFor(x.Bounds().Join(y.Bounds()).Join(e.Bounds()))
+		}
+	}
+	if e.Op() == ir.OpRem {
+		operator = "mod"
+	}
+	w.cast(exact, f, need, func(need level) {
+		if y.Op() != ir.OpConst || y.Value().IsZero() {
+			defer w.close(w.open(choice, need))
+			w.expr(y, exact, shift)
+			w.put(" = ")
+			w.constant(nil, ir.Int{}, exact, shift)
+			if w.put(" ? "); e.Op() == ir.OpRem {
+				w.expr(x, exact, disjunction)
+			} else {
+				w.constant(nil, ir.Int{}, exact, disjunction)
+			}
+			w.put(" : ")
+			need = choice
+		}
+		w.infix(x, operator, y, exact, product, need)
+	})
+}
+
+// shift never lets the count pass the width, which NuSMV would object to.
+func (w *writer) shift(e *ir.Expr, f form, need level) {
+	x, count, operator := e.Args()[0], e.Args()[1], " << "
+	if e.Op() == ir.OpShr {
+		operator = " >> "
+	}
+	defer w.close(w.open(shift, need))
+	w.expr(x, f, unary)
+	w.put(operator)
+	counter, most := wordFor(count.Bounds()), num.Of(int64(f.width))
+	switch {
+	case count.Op() == ir.OpConst:
+		w.put(num.Min(count.Value(), most).String())
+	case num.Word(counter.width, false).Has(most):
+		w.put("(")
+		w.expr(count, counter, shift)
+		w.put(" < ", counter.constant(most), " ? ")
+		w.expr(count, counter, disjunction)
+		w.put(" : ", counter.constant(most), ")")
+	default:
+		w.expr(count, counter, unary)
+	}
+}
+
+func (w *writer) fit(e *ir.Expr, f form, need level) {
+	x, values := e.Args()[0], e.Target().Values()
+	if e.Target().Kind() == ir.KindRange {
+		defer w.close(w.open(choice, need))
+		exact := wordFor(x.Bounds().Join(values))
+		if f == plain {
+			exact = plain
+		}
+		w.within(func() { w.expr(x, exact, shift) }, values, exact)
+		w.put(" ? ")
+		w.expr(x, f, disjunction)
+		w.put(" : ")
+		w.constant(nil, values.Lo, f, choice)
+	} else if target := wordFor(values); target.width < f.width {
+		w.cast(target, f, need, func(need level) { w.expr(x, target, need) })
+	} else {
+		w.expr(x, f, need)
+	}
+}
+
+// within writes a conjunction that says that an operand lies in a range.
+func (w *writer) within(operand func(), values ir.Interval, f form) {
+	operand()
+	w.put(" >= ")
+	w.constant(nil, values.Lo, f, shift)
+	w.put(" & ")
+	operand()
+	w.put(" <= ")
+	w.constant(nil, values.Hi, f, shift)
+}
+
+// cases writes a chain of conditions and tables as one case expression, with the separator before each arm.
+func (w *writer) cases(e *ir.Expr, f form, separator string) {
+	arm := func(value *ir.Expr) {
+		w.put(" : ")
+		w.expr(value, f, disjunction)
+		w.put(";")
+	}
+	w.put("case")
+	for first := true; first || !w.isNamed(e) && (e.Op() == ir.OpIte || e.Op() == ir.OpSwitch); first = false {
+		args := e.Args()
+		if e.Op() == ir.OpIte {
+			w.put(separator)
+			w.condition(args[0], disjunction)
+			arm(args[1])
+		}
+		for i, key := range e.Keys() {
+			exact := w.exact(args[0])
+			w.put(separator)
+			w.expr(args[0], exact, shift)
+			w.put(" = ")
+			w.constant(args[0].Sort(), key, exact, shift)
+			arm(args[i+1])
+			if v := args[0].Var(); v != nil && v == w.assigned && separator != " " && len(v.Sites) > 0 && v.Sites[key.Index()].Text != "" {
+				site := v.Sites[key.Index()]
+				w.comment("  ", "line "+strconv.Itoa(site.Pos.Line())+": "+site.Text)
+			}
+		}
+		e = args[len(args)-1]
+	}
+	w.put(separator, "TRUE")
+	arm(e)
+	w.put(separator[:max(len(separator)-2, 1)], "esac")
+}

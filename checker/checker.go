@@ -1,0 +1,98 @@
+// Package checker decides the properties of a model.
+//
+// Every trace that it returns has been replayed on the model by the IR's evaluator.
+// A limit that is reached gives Unknown, never a guess.
+package checker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"strings"
+	"time"
+
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/ir"
+)
+
+// A Verdict is the answer for one property.
+type Verdict string
+
+const (
+	Holds   Verdict = "holds"
+	Fails   Verdict = "fails"
+	Unknown Verdict = "unknown"
+)
+
+// Options say how to check. The context gives the time limit.
+type Options struct {
+	// Engine is one of Engines. The default is "auto".
+	Engine string
+	// MaxMemory bounds the engines' tables, in bytes. Zero is no bound.
+	MaxMemory int64
+	// CountStates asks for Report.ReachableStates.
+	CountStates bool
+}
+
+// A Result is what was found out about one property.
+type Result struct {
+	Verdict Verdict
+	Engine  string        // the one that decided
+	Time    time.Duration // since the verdict before it; work that properties share counts for the first
+	Reason  string        // why the verdict is Unknown
+	// Trace is a counterexample, or a witness of a property that holds. It may be nil in the second case.
+	Trace *ir.Trace
+}
+
+// A Report has one Result for each of the model's properties, in their order.
+type Report struct {
+	Results []Result
+	// ReachableStates counts the states that properties can see, without auxiliary variables.
+	// It is nil if that was not asked for, or a limit was reached.
+	ReachableStates *big.Int
+	Warnings        []string
+}
+
+// Check decides a model's properties. It only reads the model, so several checks may share one.
+// An error means that the model or the options are not valid.
+func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, err error) {
+	defer limit.Catch(&err)
+	if err := ir.Validate(m); err != nil {
+		return nil, fmt.Errorf("invalid model: %w", err)
+	}
+	c := &check{ctx: ctx, model: m, options: options, attempts: attemptsOf(options.Engine), lastVerdict: time.Now()}
+	if c.attempts == nil {
+		return nil, fmt.Errorf("unknown engine %q: expected one of %s", options.Engine, strings.Join(Engines(), ", "))
+	}
+	c.results = make([]Result, len(m.Properties))
+	for i := range c.results {
+		c.results[i].Verdict = Unknown
+	}
+	c.decideAll()
+	report = &Report{Results: c.results}
+	if c.noPathExists() {
+		report.Warnings = append(report.Warnings, "no run survives its assumptions, so every property holds for want of a counterexample")
+	}
+	if options.CountStates {
+		if report.ReachableStates, err = c.count(); err != nil {
+			report.Warnings = append(report.Warnings, "the states were not counted: "+err.Error())
+		}
+	}
+	return report, nil
+}
+
+// guarded runs work under the limits, and returns what stopped it.
+func (c *check) guarded(work func(*limit.Meter)) (err error) {
+	defer limit.Catch(&err)
+	meter := limit.NewMeter(c.ctx, c.options.MaxMemory)
+	meter.Poll()
+	work(meter)
+	return nil
+}
+
+// isFinal reports whether it is pointless to try another engine after err.
+func (c *check) isFinal(err error) bool {
+	var internal *limit.Internal
+	return err == nil || c.ctx.Err() != nil || errors.As(err, &internal)
+}

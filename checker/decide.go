@@ -1,0 +1,153 @@
+package checker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/modelc/modelc/internal/engine"
+	"github.com/modelc/modelc/internal/evidence"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/pass"
+	"github.com/modelc/modelc/ir"
+)
+
+// A check is the state of one call of Check.
+type check struct {
+	ctx         context.Context
+	model       *ir.Model
+	options     Options
+	attempts    []attempt
+	results     []Result
+	lastVerdict time.Time
+}
+
+func (c *check) decideAll() {
+	final := make([]bool, len(c.results))
+	for _, a := range c.attempts {
+		var open []int
+		for i := range c.results {
+			if !final[i] && c.results[i].Verdict == Unknown {
+				open = append(open, i)
+			}
+		}
+		for _, group := range c.group(open, a.together) {
+			err := c.guarded(func(meter *limit.Meter) { c.decide(group, a, meter) })
+			for _, i := range group {
+				if final[i] = c.isFinal(err); c.results[i].Verdict == Unknown && err != nil {
+					c.results[i].Reason = err.Error()
+				}
+			}
+		}
+	}
+}
+
+func (c *check) with(indices ...int) *ir.Model {
+	var properties []ir.Property
+	for _, i := range indices {
+		properties = append(properties, c.model.Properties[i])
+	}
+	return pass.WithProperties(c.model, properties)
+}
+
+// group gathers the properties that need the same variables and states, smallest model first.
+func (c *check) group(indices []int, together bool) [][]int {
+	if len(indices) > 0 && (together || c.ctx.Err() != nil) {
+		return [][]int{indices}
+	}
+	var keys []string
+	groups, sizes := map[string][]int{}, map[string]int{}
+	for _, i := range indices {
+		m := c.with(i)
+		cone, members := pass.Cone(m), make([]byte, len(m.Vars))
+		for v := range cone {
+			if !v.IsChoice() {
+				members[v.Index()] = 1
+			}
+		}
+		key, size := string(members), len(cone)
+		for _, probe := range pass.UsedProbes(m) {
+			if probe.Strays {
+				key, size = key+"\n"+probe.Name, size+len(m.Vars)
+			}
+		}
+		if groups[key] == nil {
+			keys, sizes[key] = append(keys, key), size
+		}
+		groups[key] = append(groups[key], i)
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
+	ordered := make([][]int, len(keys))
+	for i, key := range keys {
+		ordered[i] = groups[key]
+	}
+	return ordered
+}
+
+func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
+	whole := pass.RemoveBoundary(c.with(group...))
+	reduced := pass.LatchFairness(pass.Optimize(whole, meter))
+	engine.Decide(a.open(reduced, meter), reduced.Properties, func(i int, found engine.Result) {
+		result := &c.results[group[i]]
+		if found.Trace != nil {
+			trace, err := evidence.Lift(whole, reduced, found.Trace, meter)
+			if err == nil {
+				err = evidence.Validate(whole, whole.Properties[i], found.Holds, trace)
+			}
+			if err != nil {
+				*result = Result{Verdict: Unknown, Reason: fmt.Sprintf("internal error: the evidence of the %s engine was rejected: %v", a.engine, err)}
+				return
+			}
+			if c.model.Atomic != nil && trace.Lasso {
+				evidence.StartLoopAt(c.model, trace, c.model.Atomic.Boundary, meter)
+			}
+			result.Trace = trace
+		}
+		if result.Verdict, result.Engine, result.Reason = Fails, a.engine, ""; found.Holds {
+			result.Verdict = Holds
+		}
+		now := time.Now()
+		result.Time, c.lastVerdict = result.Time+now.Sub(c.lastVerdict), now
+	})
+}
+
+// noPathExists reports whether it is known that no initial state starts a fair path.
+func (c *check) noPathExists() bool {
+	m := c.model
+	unconstrained := len(m.Fairness) == 0 && len(m.Agents) == 0 && m.Init.IsTrue() && m.Legal.IsTrue()
+	if unconstrained || !slices.ContainsFunc(c.results, func(r Result) bool { return r.Verdict == Holds }) {
+		return false
+	}
+	// Only a warning depends on it, so it may not take much longer than the verdicts did.
+	var spent time.Duration
+	for _, r := range c.results {
+		spent += r.Time
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, 5*time.Second+4*spent)
+	defer cancel()
+	m = pass.Copy(m)
+	m.Properties = []ir.Property{{Formula: ir.NewAtom(m.Builder().Bool(false))}}
+	inner := &check{ctx: ctx, model: m, options: c.options, attempts: c.attempts, results: []Result{{Verdict: Unknown}}}
+	inner.decideAll()
+	return inner.results[0].Verdict == Holds
+}
+
+func (c *check) count() (count *big.Int, err error) {
+	for _, a := range c.attempts {
+		err = c.guarded(func(meter *limit.Meter) {
+			m := pass.LatchFairness(pass.RemoveBoundary(c.with()))
+			visible := m.Builder().Bool(true)
+			if c.model.Atomic != nil {
+				visible = m.Fairness[0]
+			}
+			count = a.open(m, meter).Count(visible)
+		})
+		if c.isFinal(err) {
+			break
+		}
+	}
+	return count, err
+}

@@ -1,0 +1,130 @@
+// Package frontend reads a file in any of modelc's languages, with its properties, into a model.
+package frontend
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/story"
+	"github.com/modelc/modelc/ir"
+)
+
+// Options say how to read a file. An option of another language is ignored.
+type Options struct {
+	// Language is one of Languages. If it is empty, the file's extension decides.
+	Language string
+	// Properties, each "[name:] formula", and then those of PropertyFiles replace the file's own.
+	Properties    []string
+	PropertyFiles []PropertyFile
+	// Only keeps just the properties with these names.
+	Only []string
+	// Defines are the macros of Mini-C.
+	Defines map[string]string
+	// Overflow is what signed overflow does in Mini-C: "wrap", which is the default, or "error".
+	Overflow string
+}
+
+// A PropertyFile has one property on each line. Blank lines and comments (# or //) are skipped.
+type PropertyFile struct {
+	Name string
+	Data []byte
+}
+
+// A Story is a trace in the terms of its source. Its JSON form is the "evidence" of modelc check.
+type Story = story.Story
+
+// A Source is a model, and what only its language knows about it.
+type Source struct {
+	Model   *ir.Model
+	explain func(*ir.Trace) *Story
+}
+
+// Explain tells a trace of the model in source lines, calls and the user's names.
+func (s *Source) Explain(trace *ir.Trace) *Story { return s.explain(trace) }
+
+// An input is one file to be read.
+type input struct {
+	ctx  context.Context
+	name string
+	data []byte
+	Options
+}
+
+// A language's functions report bad input by an error, or by a panic that limit.Catch turns into one.
+type language struct {
+	name, extension string
+	load            func(input) (*Source, error)
+	views           map[string]func(input) (string, error)
+}
+
+var languages = []language{
+	{"minic", ".c", viaPDL(lowerC), map[string]func(input) (string, error){
+		"tokens": dumpC("tokens"), "ast": dumpC("ast"), "pdl": printPDL(lowerC),
+	}},
+	{"pdl", ".pdl", viaPDL(parsePDL), map[string]func(input) (string, error){"pdl": printPDL(parsePDL)}},
+	{"ir", ".ir", loadIR, nil},
+}
+
+// Languages returns the names of the input languages.
+func Languages() []string {
+	var names []string
+	for _, l := range languages {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+// LanguageOf returns the language that a file's name stands for, or "".
+func LanguageOf(name string) string {
+	for _, l := range languages {
+		if strings.EqualFold(filepath.Ext(name), l.extension) {
+			return l.name
+		}
+	}
+	return ""
+}
+
+func (in input) language() (language, error) {
+	name := in.Language
+	if name == "" {
+		name = LanguageOf(in.name)
+	}
+	known := strings.Join(Languages(), ", ")
+	switch i := slices.Index(Languages(), name); {
+	case i >= 0:
+		return languages[i], nil
+	case name == "":
+		return language{}, diag.Errorf(diag.Pos{}, "%s: the name does not tell the language", in.name).WithHint("give --from with one of %s", known)
+	}
+	return language{}, fmt.Errorf("unknown language %q: expected one of %s", name, known)
+}
+
+// Load reads a file. The name is used in positions and names the model; nothing is read from disk.
+func Load(ctx context.Context, name string, data []byte, options Options) (source *Source, err error) {
+	defer limit.Catch(&err)
+	in := input{ctx, name, data, options}
+	l, err := in.language()
+	if err != nil {
+		return nil, err
+	}
+	return l.load(in)
+}
+
+// View shows a stage on the way to the model: "tokens", "ast" or "pdl".
+func View(ctx context.Context, name string, data []byte, options Options, view string) (text string, err error) {
+	defer limit.Catch(&err)
+	in := input{ctx, name, data, options}
+	l, err := in.language()
+	if err != nil {
+		return "", err
+	}
+	if l.views[view] == nil {
+		return "", fmt.Errorf("%s: the language %s has no %s form", name, l.name, view)
+	}
+	return l.views[view](in)
+}

@@ -1,0 +1,157 @@
+package aig
+
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/ir"
+)
+
+// A Blaster builds the circuits of one model's expressions. Every value is in two's complement,
+// in the narrowest word that holds its bounds.
+type Blaster struct {
+	*Graph
+	meter  *limit.Meter
+	inputs map[*ir.Var]Word
+	words  map[*ir.Expr]Word // the lowest bits, as many as were asked for so far
+}
+
+func NewBlaster(meter *limit.Meter) *Blaster {
+	return &Blaster{Graph: NewGraph(), meter: meter, inputs: map[*ir.Var]Word{}, words: map[*ir.Expr]Word{}}
+}
+
+// Inputs returns the bits of a variable or a choice.
+func (b *Blaster) Inputs(v *ir.Var) Word {
+	if b.inputs[v] == nil {
+		width, _ := v.Type.Values().Bits()
+		for range width {
+			b.inputs[v] = append(b.inputs[v], b.NewInput())
+		}
+	}
+	return b.inputs[v]
+}
+
+// Decode returns the value of v whose bit i is bit(i).
+func Decode(v *ir.Var, bit func(i int) bool) ir.Int {
+	width, signed := v.Type.Values().Bits()
+	var bits uint64
+	for i := range width {
+		if bit(i) {
+			bits |= 1 << i
+		}
+	}
+	return num.OfUint64(bits).Wrap(width, signed)
+}
+
+// InType says that v's bits spell a value of its type. Circuits mean nothing where they do not.
+func (b *Blaster) InType(v *ir.Var) Lit {
+	_, signed := v.Type.Values().Bits()
+	return b.within(b.Inputs(v), signed, v.Type.Values())
+}
+
+func (b *Blaster) within(w Word, signed bool, values ir.Interval) Lit {
+	return b.And(b.less(w, constant(values.Lo, len(w)), signed).Not(), b.less(constant(values.Hi, len(w)), w, signed).Not())
+}
+
+// Condition returns the circuit of a Boolean expression.
+func (b *Blaster) Condition(e *ir.Expr) Lit { return b.Bits(e, 1)[0] }
+
+// Bits returns the lowest bits of an expression's value.
+func (b *Blaster) Bits(e *ir.Expr, width int) Word {
+	natural, signed := e.Bounds().Bits()
+	if needed := min(width, natural); len(b.words[e]) < needed {
+		b.meter.Tick()
+		b.words[e] = b.build(e, needed)
+	}
+	return b.words[e].resize(width, signed)
+}
+
+func (b *Blaster) whole(e *ir.Expr) (w Word, signed bool) {
+	width, signed := e.Bounds().Bits()
+	return b.Bits(e, width), signed
+}
+
+func (b *Blaster) build(e *ir.Expr, width int) Word {
+	args := e.Args()
+	switch op := e.Op(); op {
+	case ir.OpConst:
+		return constant(e.Value(), width)
+	case ir.OpVar:
+		return b.Inputs(e.Var())
+	case ir.OpNot:
+		return Word{b.Condition(args[0]).Not()}
+	case ir.OpAnd, ir.OpBitAnd:
+		return bitwise(b.Bits(args[0], width), b.Bits(args[1], width), b.And)
+	case ir.OpOr, ir.OpBitOr:
+		return bitwise(b.Bits(args[0], width), b.Bits(args[1], width), b.Or)
+	case ir.OpBitXor:
+		return bitwise(b.Bits(args[0], width), b.Bits(args[1], width), b.Xor)
+	case ir.OpEq, ir.OpLess:
+		common, signed := args[0].Bounds().Join(args[1].Bounds()).Bits()
+		if op == ir.OpEq {
+			return Word{b.equal(b.Bits(args[0], common), b.Bits(args[1], common))}
+		}
+		return Word{b.less(b.Bits(args[0], common), b.Bits(args[1], common), signed)}
+	case ir.OpAdd, ir.OpSub:
+		minus := constant(num.OfBool(op == ir.OpSub), 1)[0]
+		sum, _ := b.addOrSubtract(b.Bits(args[0], width), b.Bits(args[1], width), minus)
+		return sum
+	case ir.OpMul:
+		return b.product(args[0], args[1], width)
+	case ir.OpDiv, ir.OpRem:
+		return b.division(op, args[0], args[1], width)
+	case ir.OpShl:
+		count, _ := b.whole(args[1])
+		return b.shift(b.Bits(args[0], width), count, true, False)
+	case ir.OpShr:
+		count, _ := b.whole(args[1])
+		w, signed := b.whole(args[0])
+		return b.shift(w, count, false, w.sign(signed)).resize(width, signed)
+	case ir.OpFit:
+		return b.fit(e.Target(), args[0], width)
+	case ir.OpIte:
+		return b.choose(b.Condition(args[0]), b.Bits(args[1], width), b.Bits(args[2], width))
+	case ir.OpSwitch:
+		selector, _ := b.whole(args[0])
+		result := b.Bits(args[len(args)-1], width)
+		for i, key := range slices.Backward(e.Keys()) {
+			result = b.choose(b.equal(selector, constant(key, len(selector))), b.Bits(args[i+1], width), result)
+		}
+		return result
+	}
+	panic("aig: cannot build " + e.Op().String())
+}
+
+// product adds one row for each bit of the narrower or constant factor.
+func (b *Blaster) product(x, y *ir.Expr, width int) Word {
+	if x.Bounds().Size().Less(y.Bounds().Size()) {
+		x, y = y, x
+	}
+	if y.Op() == ir.OpConst && y.Value().Sign() < 0 {
+		return b.negateIf(True, b.multiply(b.Bits(x, width), constant(y.Value().Neg(), width)))
+	}
+	return b.multiply(b.Bits(x, width), b.Bits(y, width))
+}
+
+func (b *Blaster) division(op ir.Op, x, y *ir.Expr, width int) Word {
+	dividend, signed := b.whole(x)
+	divisor, divisorSigned := b.whole(y)
+	negative, divisorNegative := dividend.sign(signed), divisor.sign(divisorSigned)
+	byZero := b.equal(divisor, make(Word, len(divisor)))
+	quotient, remainder := b.divide(b.negateIf(negative, dividend), b.negateIf(divisorNegative, divisor))
+	if op == ir.OpDiv {
+		return b.choose(byZero, make(Word, width), b.negateIf(b.Xor(negative, divisorNegative), quotient.resize(width, false)))
+	}
+	return b.choose(byZero, b.Bits(x, width), b.negateIf(negative, remainder.resize(width, false)))
+}
+
+func (b *Blaster) fit(target *ir.Type, x *ir.Expr, width int) Word {
+	values := target.Values()
+	if target.Kind() == ir.KindWord {
+		size, signed := values.Bits()
+		return b.Bits(x, min(size, width)).resize(width, signed)
+	}
+	common, signed := values.Join(x.Bounds()).Bits()
+	return b.choose(b.within(b.Bits(x, common), signed, values), b.Bits(x, width), constant(values.Lo, width))
+}

@@ -1,0 +1,169 @@
+// Package bdd implements reduced ordered binary decision diagrams with complement edges.
+//
+// Variables come in pairs: an even one for the current state, and the odd one after it for the next.
+// Nodes are freed only by Collect, so a Ref stays valid until a Collect that does not name it.
+package bdd
+
+import (
+	"math"
+
+	"github.com/modelc/modelc/internal/limit"
+)
+
+// A Ref is a Boolean function: a node's index, followed by a bit that negates it.
+type Ref uint32
+
+const (
+	False Ref = iota
+	True
+)
+
+func (f Ref) Not() Ref { return f ^ 1 }
+
+// A Var is a variable. Lower ones are nearer the root.
+type Var uint32
+
+// Primed returns the next-state twin of an even variable.
+func (v Var) Primed() Var { return v + 1 }
+
+const (
+	leaf     Var = math.MaxUint32
+	maxNodes     = 1 << 29 // leaves two bits of a Ref for the cache's tags
+)
+
+// A node has no pointers, so Go's collector never scans the table.
+type node struct {
+	v      Var
+	lo, hi Ref    // lo is never negated, which keeps the form canonical
+	next   uint32 // in the unique table's chain, or in the free list
+}
+
+// A Manager holds the nodes of all diagrams. It is not safe for concurrent use.
+type Manager struct {
+	meter   *limit.Meter
+	nodes   []node
+	buckets []uint32
+	cache   []cacheEntry
+	free    uint32
+	live    int
+	collect int // the number of live nodes at which a collection is due
+
+	work, allowed int64 // cache misses so far, and at which Within gives up
+	marks         []uint32
+	epoch         uint32
+}
+
+func New(meter *limit.Meter) *Manager {
+	m := &Manager{meter: meter, nodes: []node{{v: leaf}}, live: 1, collect: firstCollection, allowed: math.MaxInt64}
+	m.resize(1 << 10)
+	return m
+}
+
+const (
+	firstCollection = 1 << 18
+	bytesPerNode    = 16 + 4 + 4 + 16/2 // the node, its bucket, its mark, and its share of the cache
+)
+
+func (m *Manager) resize(size int) {
+	if size > maxNodes {
+		limit.Stop(limit.ErrMemory)
+	}
+	m.meter.Charge(bytesPerNode * size) // the old tables exist until they are copied
+	defer m.meter.Charge(-bytesPerNode * len(m.buckets))
+	m.nodes = append(make([]node, 0, size), m.nodes...)
+	m.buckets, m.marks, m.epoch = make([]uint32, size), make([]uint32, size), 0
+	for i := 1; i < len(m.nodes); i++ {
+		m.link(uint32(i))
+	}
+	old := m.cache
+	m.cache = make([]cacheEntry, size/2)
+	for _, e := range old {
+		if e.f != 0 {
+			*m.slot(e.f, e.g, e.h) = e
+		}
+	}
+}
+
+func hash(a, b, c uint32) uint64 {
+	x := (uint64(a)<<32 | uint64(b)) * 0x9E3779B97F4A7C15
+	return (x>>32 ^ x ^ uint64(c)) * 0xD6E8FEB86659FD93 >> 32
+}
+
+func (m *Manager) bucket(v Var, lo, hi Ref) *uint32 {
+	return &m.buckets[hash(uint32(lo), uint32(hi), uint32(v))&uint64(len(m.buckets)-1)]
+}
+
+func (m *Manager) link(i uint32) {
+	n := &m.nodes[i]
+	head := m.bucket(n.v, n.lo, n.hi)
+	n.next, *head = *head, i
+}
+
+// branch returns the function that is hi where v holds and lo elsewhere. Both lie below v.
+func (m *Manager) branch(v Var, lo, hi Ref) Ref {
+	if lo == hi {
+		return lo
+	}
+	sign := lo & 1
+	lo, hi = lo^sign, hi^sign
+	head := m.bucket(v, lo, hi)
+	for i := *head; i != 0; i = m.nodes[i].next {
+		if n := &m.nodes[i]; n.lo == lo && n.hi == hi && n.v == v {
+			return Ref(i)<<1 | sign
+		}
+	}
+	i := m.free
+	if i != 0 {
+		m.free = m.nodes[i].next
+	} else {
+		if len(m.nodes) == len(m.buckets) {
+			m.resize(2 * len(m.buckets))
+			head = m.bucket(v, lo, hi)
+		}
+		i = uint32(len(m.nodes))
+		m.nodes = m.nodes[:i+1]
+	}
+	m.nodes[i], *head = node{v, lo, hi, *head}, i
+	m.live++
+	return Ref(i)<<1 | sign
+}
+
+// Var returns the function that is true where v is.
+func (m *Manager) Var(v Var) Ref { return m.branch(v, False, True) }
+
+func (m *Manager) top(f Ref) Var { return m.nodes[f>>1].v }
+
+// cofactors splits f on v, which is not below f's top.
+func (m *Manager) cofactors(f Ref, v Var) (lo, hi Ref) {
+	if n := &m.nodes[f>>1]; n.v == v {
+		return n.lo ^ f&1, n.hi ^ f&1
+	}
+	return f, f
+}
+
+// Work returns a measure of the time spent so far, which is the same on every machine.
+func (m *Manager) Work() int64 { return m.work }
+
+type overBudget struct{}
+
+// Within runs build, unless that takes more than the given work. It reports whether build finished.
+func (m *Manager) Within(work int64, build func()) (finished bool) {
+	defer func(outer int64) {
+		if m.allowed = outer; !finished {
+			if r := recover(); r != (overBudget{}) {
+				panic(r)
+			}
+		}
+	}(m.allowed)
+	m.allowed = m.work + work
+	build()
+	return true
+}
+
+func (m *Manager) tick() {
+	if m.work++; m.work%1024 == 0 {
+		if m.meter.Poll(); m.work > m.allowed {
+			panic(overBudget{})
+		}
+	}
+}

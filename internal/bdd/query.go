@@ -1,0 +1,92 @@
+package bdd
+
+import (
+	"math/big"
+	"slices"
+)
+
+// An Assignment gives each variable a value.
+type Assignment []bool
+
+// Cube returns the conjunction of some variables.
+func (m *Manager) Cube(vars []Var) Ref {
+	cube := True
+	for _, v := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(vars)))) {
+		cube = m.branch(v, False, cube)
+	}
+	return cube
+}
+
+// Minterm returns the function that gives the variables, which are in increasing order, their values in a.
+func (m *Manager) Minterm(vars []Var, a Assignment) Ref {
+	f := True
+	for _, v := range slices.Backward(vars) {
+		if a[v] {
+			f = m.branch(v, False, f)
+		} else {
+			f = m.branch(v, f, False)
+		}
+	}
+	return f
+}
+
+// Pick returns the least assignment to so many variables that satisfies f, which must not be False.
+func (m *Manager) Pick(f Ref, vars int) Assignment {
+	if f == False {
+		panic("bdd: nothing to pick")
+	}
+	a := make(Assignment, vars)
+	for f != True {
+		v := m.top(f)
+		lo, hi := m.cofactors(f, v)
+		if f = lo; lo == False {
+			a[v], f = true, hi
+		}
+	}
+	return a
+}
+
+// Eval returns f's value under an assignment.
+func (m *Manager) Eval(f Ref, a Assignment) bool {
+	for f > True {
+		v := m.top(f)
+		lo, hi := m.cofactors(f, v)
+		if f = lo; a[v] {
+			f = hi
+		}
+	}
+	return f == True
+}
+
+// Size returns the number of f's inner nodes.
+func (m *Manager) Size(f Ref) int {
+	size := 0
+	m.newEpoch()
+	m.visit(f, func(Var) { size++ })
+	return size
+}
+
+// Support returns the variables that f depends on, in increasing order.
+func (m *Manager) Support(f Ref) []Var {
+	var vars []Var
+	m.newEpoch()
+	m.visit(f, func(v Var) { vars = append(vars, v) })
+	slices.Sort(vars)
+	return slices.Compact(vars)
+}
+
+// Count returns how many assignments to so many variables satisfy f, which depends on no others.
+func (m *Manager) Count(f Ref, vars int) *big.Int {
+	memo := map[Ref]*big.Int{False: new(big.Int), True: new(big.Int).Lsh(big.NewInt(1), uint(vars))}
+	var count func(Ref) *big.Int
+	count = func(f Ref) *big.Int {
+		if memo[f] == nil {
+			m.tick()
+			lo, hi := m.cofactors(f, m.top(f))
+			sum := new(big.Int).Add(count(lo), count(hi))
+			memo[f] = sum.Rsh(sum, 1)
+		}
+		return memo[f]
+	}
+	return count(f)
+}

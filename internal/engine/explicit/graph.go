@@ -1,0 +1,233 @@
+// Package explicit is the reference engine. It lists the states one by one with the IR's evaluator,
+// and shares no encoding with the other engines.
+package explicit
+
+import (
+	"encoding/binary"
+	"errors"
+	"math/big"
+	"slices"
+
+	"github.com/modelc/modelc/internal/engine"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/ir"
+)
+
+// ErrTooMany is the cause of stopping when the budget of steps is spent.
+var ErrTooMany = errors.New("too many states to list")
+
+// A stateID numbers states in the order of a breadth-first search, so the initial ones come first.
+type stateID int32
+
+const noState stateID = -1
+
+type graph struct {
+	model  *ir.Model
+	ev     *ir.Evaluator
+	meter  *limit.Meter
+	budget int64
+
+	packed     []string
+	ids        map[string]stateID
+	parent     []stateID
+	initial    int
+	successors [][]stateID // of the states expanded so far
+	backward   [][]stateID // set once all are
+
+	labels map[*ir.Formula][]bool
+	fair   []bool
+	buffer []byte
+}
+
+// Open returns the space of a model. It tries at most budget steps.
+func Open(m *ir.Model, budget int64, meter *limit.Meter) engine.Space {
+	g := &graph{model: m, ev: ir.NewEvaluator(m), meter: meter, budget: budget, ids: map[string]stateID{}, labels: map[*ir.Formula][]bool{}}
+	state := make(ir.Valuation, len(m.Vars))
+	g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
+		for i, v := range m.Vars {
+			if v.Init != nil {
+				state[i] = v.Init.Value()
+			} else {
+				state[i] = pick(v)
+			}
+		}
+		if g.ev.Enter(state, nil); g.ev.IsInitial() {
+			g.add(state, noState)
+		}
+		return true
+	})
+	g.initial = len(g.packed)
+	return g
+}
+
+// enumerate runs try once for each way to answer its questions, until it returns false.
+// So a choice that a step does not read costs nothing.
+func (g *graph) enumerate(try func(pick func(*ir.Var) ir.Int) bool) {
+	type answer struct{ value, last ir.Int }
+	var answers []answer
+	asked := 0
+	pick := func(v *ir.Var) ir.Int {
+		if asked == len(answers) {
+			values := v.Type.Values()
+			if num.Of(g.budget).Less(values.Size()) {
+				limit.Stop(ErrTooMany)
+			}
+			answers = append(answers, answer{values.Lo, values.Hi})
+		}
+		asked++
+		return answers[asked-1].value
+	}
+	for {
+		g.meter.Tick()
+		if g.budget--; g.budget < 0 {
+			limit.Stop(ErrTooMany)
+		}
+		if asked = 0; !try(pick) {
+			return
+		}
+		for ; asked > 0 && answers[asked-1].value.Eq(answers[asked-1].last); asked-- {
+		}
+		if answers = answers[:asked]; asked == 0 {
+			return
+		}
+		answers[asked-1].value = answers[asked-1].value.Add(num.Of(1))
+	}
+}
+
+func (g *graph) pack(state ir.Valuation) []byte {
+	g.buffer = g.buffer[:0]
+	for _, value := range state {
+		g.buffer = binary.AppendVarint(g.buffer, int64(value.LowBits()))
+	}
+	return g.buffer
+}
+
+func (g *graph) unpack(id stateID) ir.Valuation {
+	state, data := make(ir.Valuation, len(g.model.Vars)), []byte(g.packed[id])
+	for i, v := range g.model.Vars {
+		value, size := binary.Varint(data)
+		if state[i], data = num.Of(value), data[size:]; value < 0 && v.Type.Values().Lo.Sign() >= 0 {
+			state[i] = num.OfUint64(uint64(value))
+		}
+	}
+	return state
+}
+
+func (g *graph) idOf(state ir.Valuation) stateID { return g.ids[string(g.pack(state))] }
+
+func (g *graph) add(state ir.Valuation, parent stateID) stateID {
+	const overhead = 200 // bytes for a state in the map, the lists and a few labels
+	key := g.pack(state)
+	id, known := g.ids[string(key)]
+	if !known {
+		g.meter.Charge(len(key) + overhead)
+		id = stateID(len(g.packed))
+		g.packed, g.parent = append(g.packed, string(key)), append(g.parent, parent)
+		g.ids[g.packed[id]] = id
+	}
+	return id
+}
+
+// expand lists the successors of the first state that has none yet.
+func (g *graph) expand() {
+	id := stateID(len(g.successors))
+	state, next := g.unpack(id), make(ir.Valuation, len(g.model.Vars))
+	var successors []stateID
+	g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
+		if g.ev.Enter(state, pick); g.ev.Step(next) {
+			if to := g.add(next, id); len(successors) == 0 || successors[len(successors)-1] != to {
+				successors = append(successors, to)
+			}
+		}
+		return true
+	})
+	slices.Sort(successors)
+	successors = slices.Compact(successors)
+	g.meter.Charge(12 * len(successors))
+	g.successors = append(g.successors, slices.Clone(successors))
+}
+
+// complete lists all reachable states, and their predecessors.
+func (g *graph) complete() {
+	for len(g.successors) < len(g.packed) {
+		g.expand()
+	}
+	if g.backward != nil {
+		return
+	}
+	g.backward = make([][]stateID, len(g.packed))
+	for from, successors := range g.successors {
+		for _, to := range successors {
+			g.backward[to] = append(g.backward[to], stateID(from))
+		}
+	}
+}
+
+func (g *graph) Search(invariants []*ir.Expr, found func(int, *ir.Trace)) {
+	violated, open := make([]bool, len(invariants)), len(invariants)
+	for id := stateID(0); open > 0; id++ {
+		for int(id) == len(g.packed) {
+			if len(g.successors) == len(g.packed) {
+				return
+			}
+			g.expand()
+		}
+		state := g.unpack(id)
+		for i, invariant := range invariants {
+			if g.ev.Enter(state, nil); !violated[i] && !g.ev.Holds(invariant) {
+				violated[i], open = true, open-1
+				found(i, g.trace(pathTo(id, g.parent)))
+			}
+		}
+	}
+}
+
+func pathTo(end stateID, parent []stateID) []stateID {
+	var path []stateID
+	for id := end; id != noState; id = parent[id] {
+		path = append(path, id)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// trace finds choices for each step of a path.
+func (g *graph) trace(path []stateID) *ir.Trace {
+	defer func(budget int64) { g.budget = budget }(g.budget)
+	g.budget = 1<<63 - 1
+	t := &ir.Trace{States: []ir.Valuation{g.unpack(path[0])}}
+	for i, to := range path[1:] {
+		choices, next := make(ir.Valuation, len(g.model.Choices)), make(ir.Valuation, len(g.model.Vars))
+		g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
+			for j, v := range g.model.Choices {
+				choices[j] = v.Type.Zero()
+			}
+			g.ev.Enter(t.States[i], func(v *ir.Var) ir.Int {
+				choices[v.Index()] = pick(v)
+				return choices[v.Index()]
+			})
+			return !g.ev.Step(next) || string(g.pack(next)) != g.packed[to]
+		})
+		t.States, t.Choices = append(t.States, next), append(t.Choices, choices)
+	}
+	return t
+}
+
+func (g *graph) Count(where *ir.Expr) *big.Int {
+	g.complete()
+	seen := map[string]bool{}
+	for id, counts := range g.where(where) {
+		if !counts {
+			continue
+		}
+		state := g.unpack(stateID(id))
+		for i, v := range g.model.Vars {
+			if v.Auxiliary {
+				state[i] = ir.Int{}
+			}
+		}
+		seen[string(g.pack(state))] = true
+	}
+	return big.NewInt(int64(len(seen)))
+}

@@ -1,0 +1,154 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/aig"
+	"github.com/modelc/modelc/internal/bdd"
+	"github.com/modelc/modelc/internal/control"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/ir"
+)
+
+// An encoding ties the model's variables to those of the diagrams, and turns circuits into diagrams.
+type encoding struct {
+	dd       *bdd.Manager
+	circuits *aig.Blaster
+
+	bits      map[*ir.Var][]bdd.Var // lowest first
+	inputs    map[int]bdd.Var       // by circuit node
+	guesses   []bdd.Var             // for the tableau of a path formula
+	stateBits []bdd.Var             // of guesses and data, in increasing order
+	isChoice  []bool                // by bdd.Var
+
+	built []builtGate // by circuit node
+	epoch int
+}
+
+type builtGate struct {
+	epoch int
+	value bdd.Ref
+}
+
+func newEncoding(m *ir.Model, graph *control.Graph, meter *limit.Meter) *encoding {
+	c := &encoding{dd: bdd.New(meter), circuits: aig.NewBlaster(meter), bits: map[*ir.Var][]bdd.Var{}, inputs: map[int]bdd.Var{}}
+	for _, p := range m.Properties {
+		for len(c.guesses) < countTemporal(p.Formula) {
+			c.guesses = append(c.guesses, c.newVar(false))
+		}
+	}
+	for _, members := range order(m, graph) {
+		meter.Poll()
+		for _, v := range members {
+			c.bits[v] = make([]bdd.Var, width(v))
+		}
+		// High bits come first: a comparison is then decided early, and a carry is shared by the sums above it.
+		for i := 63; i >= 0; i-- {
+			for _, v := range members {
+				if i < len(c.bits[v]) {
+					c.bits[v][i] = c.newVar(v.IsChoice())
+					c.inputs[c.circuits.Inputs(v)[i].Node()] = c.bits[v][i]
+				}
+			}
+		}
+	}
+	return c
+}
+
+func countTemporal(f *ir.Formula) (count int) {
+	f.Walk(func(sub *ir.Formula) {
+		if sub.Op().IsTemporal() {
+			count++
+		}
+	})
+	return count
+}
+
+func (c *encoding) newVar(choice bool) bdd.Var {
+	v := bdd.Var(len(c.isChoice))
+	if c.isChoice = append(c.isChoice, choice, choice); !choice {
+		c.stateBits = append(c.stateBits, v)
+	}
+	return v
+}
+
+// under returns a function that builds diagrams that are right wherever care holds. They can be far
+// smaller than the exact ones: a product of two words is, if few of their values occur.
+// The function is valid until the next call of under, or the next collection.
+func (c *encoding) under(care bdd.Ref) func(aig.Lit) bdd.Ref {
+	c.epoch++
+	c.built = append(c.built, make([]builtGate, c.circuits.Len()-len(c.built))...)
+	var build func(aig.Lit) bdd.Ref
+	build = func(l aig.Lit) bdd.Ref {
+		if gate := &c.built[l.Node()]; gate.epoch != c.epoch {
+			*gate = builtGate{c.epoch, c.gate(l, care, build)}
+		}
+		if l.IsNegated() {
+			return c.built[l.Node()].value.Not()
+		}
+		return c.built[l.Node()].value
+	}
+	return build
+}
+
+func (c *encoding) gate(l aig.Lit, care bdd.Ref, build func(aig.Lit) bdd.Ref) bdd.Ref {
+	a, b, isGate := c.circuits.Operands(l)
+	switch {
+	case l.Node() == 0:
+		return bdd.False
+	case !isGate:
+		return c.dd.Constrain(c.dd.Var(c.inputs[l.Node()]), care)
+	}
+	if cond, then, otherwise, ok := c.circuits.AsIte(l); ok {
+		switch test := build(cond); test {
+		case bdd.True:
+			return build(then).Not()
+		case bdd.False:
+			return build(otherwise).Not()
+		default:
+			return c.dd.Ite(test, build(then), build(otherwise)).Not()
+		}
+	}
+	if first := build(a); first != bdd.False {
+		return c.dd.And(first, build(b))
+	}
+	return bdd.False
+}
+
+// firstBudget is the work that an exact diagram may take before one under a care set is preferred.
+const firstBudget = 20_000
+
+// A condition is a circuit, with its exact diagram if that is small.
+type condition struct {
+	circuit aig.Lit
+	exact   bdd.Ref
+	isLarge bool
+}
+
+func (c *encoding) newCondition(e *ir.Expr) *condition {
+	cond := &condition{circuit: c.circuits.Condition(e)}
+	cond.isLarge = !c.dd.Within(firstBudget, func() { cond.exact = c.under(bdd.True)(cond.circuit) })
+	return cond
+}
+
+// filter returns the states that satisfy a condition.
+func (c *encoding) filter(states bdd.Ref, cond *condition) bdd.Ref {
+	if cond.isLarge && states != bdd.False {
+		return c.dd.And(states, c.under(states)(cond.circuit))
+	}
+	return c.dd.And(states, cond.exact)
+}
+
+func (c *encoding) decode(v *ir.Var, a bdd.Assignment) ir.Int {
+	return aig.Decode(v, func(i int) bool { return a[c.bits[v][i]] })
+}
+
+func (c *encoding) pick(f bdd.Ref) bdd.Assignment { return c.dd.Pick(f, len(c.isChoice)) }
+
+func primed(vars []bdd.Var) []bdd.Var {
+	twins := slices.Clone(vars)
+	for i, v := range vars {
+		twins[i] = v.Primed()
+	}
+	return twins
+}

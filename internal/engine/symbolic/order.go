@@ -1,0 +1,183 @@
+package symbolic
+
+// This file finds a variable order from the model's structure. Words that are added, compared or copied
+// to each other form a group, whose bits are interleaved. Groups that are used together are then
+// drawn together as in "FORCE: A Fast and Easy-To-Implement Variable-Ordering Heuristic".
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/modelc/modelc/internal/control"
+	"github.com/modelc/modelc/ir"
+)
+
+// narrowWidth is the most bits that a variable can have and still be cheap to relate to others from a distance.
+const narrowWidth = 4
+
+type group struct {
+	members  []*ir.Var
+	merged   *group // the group that took the members over
+	selects  bool   // a member indexes a table
+	position float64
+}
+
+func (g *group) root() *group {
+	for g != nil && g.merged != nil {
+		if g.merged.merged != nil {
+			g.merged = g.merged.merged
+		}
+		g = g.merged
+	}
+	return g
+}
+
+func unite(a, b *group) *group {
+	if a, b = a.root(), b.root(); a == nil || b == nil || a == b {
+		return cmp.Or(a, b)
+	}
+	b.merged = a
+	return a
+}
+
+func width(v *ir.Var) int {
+	width, _ := v.Type.Values().Bits()
+	return width
+}
+
+type orderer struct {
+	groups  map[*ir.Var]*group
+	sources map[*ir.Expr]*group
+}
+
+// order returns the groups of variables and choices, from the root of the diagrams down.
+func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
+	o := orderer{map[*ir.Var]*group{}, map[*ir.Expr]*group{}}
+	vars := slices.Concat(m.Choices, graph.Data)
+	for _, v := range vars {
+		o.groups[v] = &group{}
+	}
+	var uses [][]*ir.Expr // each holds expressions that meet in one constraint
+	for _, e := range graph.Edges {
+		uses = append(uses, conjuncts(e.Guard)...)
+		for _, u := range e.Updates {
+			unite(o.source(u.Var.Expr()), o.source(u.Value))
+			uses = append(uses, []*ir.Expr{u.Var.Expr(), u.Value})
+		}
+	}
+	uses = append(uses, conjuncts(m.Init)...)
+	for _, p := range m.Properties {
+		uses = append(uses, p.Formula.Conditions())
+	}
+	for _, use := range append(uses, m.Fairness) {
+		for _, e := range use {
+			o.source(e)
+		}
+	}
+	var groups []*group
+	for _, v := range vars {
+		g := o.groups[v].root()
+		if g.members == nil {
+			groups = append(groups, g)
+		}
+		g.members, g.selects = append(g.members, v), g.selects || o.groups[v].selects
+	}
+	groups = force(groups, o.links(uses))
+	// A table is small only below its index.
+	var indices, others [][]*ir.Var
+	for _, g := range groups {
+		if g.selects {
+			indices = append(indices, g.members)
+		} else {
+			others = append(others, g.members)
+		}
+	}
+	return append(indices, others...)
+}
+
+// conjuncts returns the parts of a conjunction, each as a use of its own.
+func conjuncts(e *ir.Expr) (parts [][]*ir.Expr) {
+	for ; e.Op() == ir.OpAnd; e = e.Args()[0] {
+		parts = append(parts, e.Args()[1:])
+	}
+	return append(parts, []*ir.Expr{e})
+}
+
+// source unites the wide variables that meet in e, and returns the group of those that flow into its value.
+func (o orderer) source(e *ir.Expr) *group {
+	if v := e.Var(); v != nil && width(v) > narrowWidth {
+		return o.groups[v]
+	}
+	if g, known := o.sources[e]; known || len(e.Args()) == 0 {
+		return g
+	}
+	var g *group
+	op := e.Op()
+	for i, arg := range e.Args() {
+		steers := i == 0 && (op == ir.OpIte || op == ir.OpSwitch) || i == 1 && (op == ir.OpShl || op == ir.OpShr)
+		if from := o.source(arg); !steers {
+			g = unite(g, from)
+		} else if op != ir.OpIte {
+			for _, v := range ir.Support(arg) {
+				if index := o.groups[v]; index != nil {
+					index.selects = true
+				}
+			}
+		}
+	}
+	if e.Sort() == ir.Bool() {
+		g = nil
+	}
+	o.sources[e] = g
+	return g
+}
+
+// links returns, for each use, the groups that it joins.
+func (o orderer) links(uses [][]*ir.Expr) (links [][]*group) {
+	for _, use := range uses {
+		var link []*group
+		seen := map[*group]bool{nil: true}
+		for _, v := range ir.Support(use...) {
+			if g := o.groups[v].root(); !seen[g] {
+				link, seen[g] = append(link, g), true
+			}
+		}
+		if len(link) > 1 {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// force moves each group to the mean centre of its links, for as long as that shortens them.
+func force(groups []*group, links [][]*group) (best []*group) {
+	const mostRounds = 40
+	shortest := 0.0
+	for round := range mostRounds {
+		for i, g := range groups {
+			g.position = float64(i)
+		}
+		pull, weight := map[*group]float64{}, map[*group]float64{}
+		span := 0.0
+		for _, link := range links {
+			first, last, sum := link[0].position, link[0].position, 0.0
+			for _, g := range link {
+				first, last, sum = min(first, g.position), max(last, g.position), sum+g.position
+			}
+			span += last - first
+			size := float64(len(link))
+			for _, g := range link {
+				pull[g], weight[g] = pull[g]+sum/size/size, weight[g]+1/size
+			}
+		}
+		if round > 0 && span >= shortest {
+			break
+		}
+		best, shortest = slices.Clone(groups), span
+		for g := range pull {
+			g.position = pull[g] / weight[g]
+		}
+		slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(a.position, b.position) })
+	}
+	return best
+}

@@ -1,0 +1,89 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/bdd"
+	"github.com/modelc/modelc/internal/control"
+)
+
+// A search explores forwards, and remembers how it came to each state.
+type search struct {
+	system
+	through     set // the states that it may leave; nil for all
+	seen, fresh set
+	agenda      *control.Agenda
+
+	// Gain i added the states rings[2i] along edges[i], from rings[2i+1]. Gain 0 is the start.
+	edges     []*control.Edge
+	rings     []bdd.Ref
+	start     *control.Node
+	forgetful bool
+}
+
+// newSearch returns a search that is held in the current scope.
+func (y system) newSearch(start *control.Node, states bdd.Ref, through set) *search {
+	x := &search{
+		system: y, through: through, seen: y.newSet(), fresh: y.newSet(), agenda: y.graph.NewAgenda(false),
+		edges: []*control.Edge{nil}, rings: []bdd.Ref{states, bdd.False}, start: start,
+	}
+	y.held = append(y.held, &x.rings)
+	x.seen[start.Index], x.fresh[start.Index] = states, states
+	x.agenda.Add(start)
+	return x
+}
+
+// forget frees what pathTo needs.
+func (x *search) forget() { x.edges, x.rings, x.forgetful = nil, nil, true }
+
+// run passes each gain to inspect, until that says stop. A later run goes on from there.
+func (x *search) run(inspect func(*control.Node, bdd.Ref) (stop bool)) {
+	for stop := false; !stop; {
+		n := x.agenda.Next()
+		if n == nil {
+			return
+		}
+		x.breathe()
+		from := x.fresh[n.Index]
+		if x.fresh[n.Index] = bdd.False; x.through != nil {
+			from = x.dd.And(from, x.through[n.Index])
+		}
+		if from == bdd.False {
+			continue
+		}
+		for _, e := range n.Out {
+			to := e.To.Index
+			gained := x.dd.And(x.after(e, from), x.seen[to].Not())
+			if gained == bdd.False {
+				continue
+			}
+			x.seen[to], x.fresh[to] = x.dd.Or(x.seen[to], gained), x.dd.Or(x.fresh[to], gained)
+			if x.agenda.Add(e.To); !x.forgetful {
+				x.edges, x.rings = append(x.edges, e), append(x.rings, gained, from)
+			}
+			stop = stop || inspect(e.To, gained)
+		}
+	}
+}
+
+func (x *search) nodeOf(gain int) *control.Node {
+	if gain == 0 {
+		return x.start
+	}
+	return x.edges[gain].To
+}
+
+// pathTo returns a path from the start to one of some states of the latest gain.
+func (x *search) pathTo(states bdd.Ref) []point {
+	gain := len(x.edges) - 1
+	path := []point{{x.nodeOf(gain), x.pick(states), x.edges[gain]}}
+	for gain > 0 {
+		e, after := x.edges[gain], path[len(path)-1]
+		bits := x.pick(x.before(e, x.rings[2*gain+1], x.minterm(after)))
+		for gain--; x.nodeOf(gain) != e.From || !x.dd.Eval(x.rings[2*gain], bits); gain-- {
+		}
+		path = append(path, point{e.From, bits, x.edges[gain]})
+	}
+	slices.Reverse(path)
+	return path
+}

@@ -1,0 +1,201 @@
+// Package symbolic is the BDD engine. It enumerates the places of the program, and keeps the data at
+// each place as a diagram, so a step touches only the variables that its statement does.
+package symbolic
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/modelc/modelc/internal/bdd"
+	"github.com/modelc/modelc/internal/control"
+	"github.com/modelc/modelc/internal/engine"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/ir"
+)
+
+// A set of states has a diagram for each node of the control graph.
+type set []bdd.Ref
+
+type space struct {
+	*encoding
+	model *ir.Model
+	graph *control.Graph
+	meter *limit.Meter
+
+	transitions []*transition
+	conditions  map[*ir.Expr]*condition
+	initial     bdd.Ref
+	reach       *search
+	explored    bool // reach has all reachable states
+	labels      map[*ir.Formula]set
+	fair        set
+
+	// A collection keeps what is pinned, for good, or held, until its scope ends.
+	pinned        []bdd.Ref
+	held          []*[]bdd.Ref
+	alwaysCollect bool
+}
+
+// Options tune the engine, for tests.
+type Options struct {
+	MaxEdges      int  // of the control graph; beyond it, program counters are data. 0 is the default.
+	AlwaysCollect bool // exposes a diagram that is used but not held
+}
+
+// Open returns the space of a model, to which it adds expressions.
+func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
+	if options.MaxEdges == 0 {
+		options.MaxEdges = 500_000
+	}
+	graph := control.Unfold(m, options.MaxEdges, meter)
+	s := &space{
+		encoding: newEncoding(m, graph, meter), model: m, graph: graph, meter: meter, alwaysCollect: options.AlwaysCollect,
+		transitions: make([]*transition, len(graph.Edges)), conditions: map[*ir.Expr]*condition{}, labels: map[*ir.Formula]set{},
+	}
+	s.initial = s.initialStates()
+	s.pinned = append(s.pinned, s.initial)
+	s.reach = system{space: s}.newSearch(graph.Nodes[0], s.initial, nil)
+	return s
+}
+
+func (s *space) initialStates() bdd.Ref {
+	var fixed []bdd.Var
+	values, inType := make(bdd.Assignment, len(s.isChoice)), bdd.True
+	for _, v := range s.graph.Data {
+		if v.Init == nil {
+			circuit := s.circuits.InType(v)
+			inType = s.dd.And(inType, s.under(bdd.True)(circuit))
+		} else {
+			fixed = append(fixed, s.bits[v]...)
+			s.assign(values, v, v.Init.Value())
+		}
+	}
+	slices.Sort(fixed)
+	return s.satisfying(s.graph.Nodes[0], s.dd.And(inType, s.dd.Minterm(fixed, values)), s.model.Init)
+}
+
+func (s *space) assign(a bdd.Assignment, v *ir.Var, value ir.Int) {
+	for i, bit := range s.bits[v] {
+		a[bit] = value.Bit(i)
+	}
+}
+
+// satisfying returns those states at a node in which a condition holds.
+func (s *space) satisfying(n *control.Node, states bdd.Ref, e *ir.Expr) bdd.Ref {
+	return s.filter(states, s.condition(s.graph.At(n)(e)))
+}
+
+func (s *space) condition(e *ir.Expr) *condition {
+	if s.conditions[e] == nil {
+		s.conditions[e] = s.newCondition(e)
+		s.pinned = append(s.pinned, s.conditions[e].exact)
+	}
+	return s.conditions[e]
+}
+
+// scope returns the function that releases what is held from now on.
+func (s *space) scope() func() {
+	depth := len(s.held)
+	return func() { clear(s.held[depth:]); s.held = s.held[:depth] }
+}
+
+// newSet returns an empty set that is held in the current scope.
+func (s *space) newSet() set {
+	refs := make([]bdd.Ref, len(s.graph.Nodes))
+	s.held = append(s.held, &refs)
+	return refs
+}
+
+// combine returns a new set, made node by node.
+func (s *space) combine(at func(n int) bdd.Ref) set {
+	result := s.newSet()
+	for n := range result {
+		result[n] = at(n)
+	}
+	return result
+}
+
+func (s *space) and(a, b set) set {
+	return s.combine(func(n int) bdd.Ref { return s.dd.And(a[n], b[n]) })
+}
+
+func (s *space) pin(states set) set {
+	s.pinned = append(s.pinned, states...)
+	return states
+}
+
+// breathe is a point at which limits are polled, and every diagram still needed is pinned or held.
+func (s *space) breathe() {
+	if s.meter.Tick(); s.alwaysCollect || s.dd.CollectionDue() {
+		roots := [][]bdd.Ref{s.pinned}
+		for _, refs := range s.held {
+			roots = append(roots, *refs)
+		}
+		s.dd.Collect(roots...)
+	}
+}
+
+func (s *space) Search(invariants []*ir.Expr, found func(int, *ir.Trace)) {
+	violated, open := make([]bool, len(invariants)), len(invariants)
+	local := make([][]*condition, len(s.graph.Nodes))
+	inspect := func(n *control.Node, states bdd.Ref) (stop bool) {
+		if local[n.Index] == nil {
+			at := s.graph.At(n)
+			for _, invariant := range invariants {
+				local[n.Index] = append(local[n.Index], s.condition(s.model.Builder().Not(at(invariant))))
+			}
+		}
+		for i, broken := range local[n.Index] {
+			if violated[i] {
+				continue
+			}
+			if bad := s.filter(states, broken); bad != bdd.False {
+				violated[i], open = true, open-1
+				found(i, s.trace(s.reach.pathTo(bad)))
+			}
+		}
+		return open == 0
+	}
+	if !inspect(s.graph.Nodes[0], s.initial) {
+		s.reach.run(inspect)
+	}
+}
+
+// reachable finishes the exploration.
+func (s *space) reachable() set {
+	if !s.explored {
+		s.reach.forget()
+		s.reach.run(func(*control.Node, bdd.Ref) bool { return false })
+		s.explored = true
+	}
+	return s.reach.seen
+}
+
+func (s *space) Count(where *ir.Expr) *big.Int {
+	defer s.scope()()
+	counted := s.where(where)
+	var hidden []bdd.Var
+	visible := 0
+	for _, v := range s.graph.Data {
+		if v.Auxiliary {
+			hidden = append(hidden, s.bits[v]...)
+		} else {
+			visible += len(s.bits[v])
+		}
+	}
+	cube, byCounters := s.dd.Cube(hidden), map[string]bdd.Ref{}
+	for _, n := range s.graph.Nodes {
+		key := ""
+		for i, v := range s.graph.Counters {
+			if !v.Auxiliary {
+				key += n.Values[i].String() + " "
+			}
+		}
+		byCounters[key] = s.dd.Or(byCounters[key], s.dd.Exists(counted[n.Index], cube))
+	}
+	total := new(big.Int)
+	for _, states := range byCounters {
+		total.Add(total, s.dd.Count(states, visible))
+	}
+	return total
+}

@@ -1,0 +1,185 @@
+package symbolic
+
+// This file computes images. Each edge of the control graph has its own relation, over just the variables
+// that it writes. A relation is a list of clusters, and each variable is quantified at the last one that reads it.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/modelc/modelc/internal/aig"
+	"github.com/modelc/modelc/internal/bdd"
+	"github.com/modelc/modelc/internal/control"
+	"github.com/modelc/modelc/ir"
+)
+
+const clusterSize = 2500
+
+type transition struct {
+	guard   aig.Lit // with the types of the choices
+	writes  []bitWrite
+	written bdd.Ref // a cube
+
+	relation *relation // right on all reachable states; nil if that was too costly so far
+	budget   int64     // of the last attempt at an exact relation
+	spent    int64     // on relations for single sets of states
+}
+
+type bitWrite struct {
+	bit   bdd.Var
+	value aig.Lit
+}
+
+type relation struct {
+	clusters          []bdd.Ref
+	forward, backward []bdd.Ref // the cube to quantify with each cluster
+}
+
+func (s *space) transition(e *control.Edge) *transition {
+	if t := s.transitions[e.Index]; t != nil {
+		return t
+	}
+	t := &transition{guard: s.circuits.Condition(e.Guard)}
+	read := []*ir.Expr{e.Guard}
+	var written []bdd.Var
+	for _, u := range e.Updates {
+		read = append(read, u.Value)
+		for i, value := range s.circuits.Bits(u.Value, width(u.Var)) {
+			t.writes, written = append(t.writes, bitWrite{s.bits[u.Var][i], value}), append(written, s.bits[u.Var][i])
+		}
+	}
+	for _, v := range ir.Support(read...) {
+		if v.IsChoice() {
+			t.guard = s.circuits.And(t.guard, s.circuits.InType(v))
+		}
+	}
+	// Conjoining from the bottom up only ever adds nodes on top.
+	slices.SortFunc(t.writes, func(a, b bitWrite) int { return cmp.Compare(b.bit, a.bit) })
+	t.written = s.dd.Cube(written)
+	s.pinned, s.transitions[e.Index] = append(s.pinned, t.written), t
+	return t
+}
+
+// relationOn returns a relation for an edge that is right on some reachable states. An exact one is
+// tried again whenever doing without has cost several times as much as the last attempt.
+func (s *space) relationOn(e *control.Edge, states bdd.Ref) *relation {
+	t := s.transition(e)
+	if t.relation != nil {
+		return t.relation
+	}
+	if t.spent >= 4*t.budget {
+		t.budget = max(4*t.budget, firstBudget+200*int64(len(t.writes)))
+		s.dd.Within(t.budget, func() { t.relation = s.relate(t, bdd.True) })
+	}
+	if t.relation == nil && s.explored {
+		t.relation = s.relate(t, s.reach.seen[e.From.Index])
+	}
+	if r := t.relation; r != nil {
+		s.pinned = append(s.pinned, slices.Concat(r.clusters, r.forward, r.backward)...)
+		return r
+	}
+	before := s.dd.Work()
+	r := s.relate(t, states)
+	t.spent += s.dd.Work() - before
+	return r
+}
+
+func (s *space) relate(t *transition, care bdd.Ref) *relation {
+	dd := s.dd
+	build := s.under(care)
+	guard := build(t.guard)
+	if guard == bdd.False {
+		return s.schedule(t, []bdd.Ref{guard})
+	}
+	if care != bdd.True && guard != bdd.True {
+		build = s.under(dd.And(care, guard))
+	}
+	var clusters []bdd.Ref
+	cluster := bdd.True
+	add := func(part bdd.Ref) {
+		if both := dd.And(cluster, part); cluster == bdd.True || dd.Size(both) <= clusterSize {
+			cluster = both
+		} else {
+			clusters, cluster = append(clusters, cluster), part
+		}
+	}
+	for _, w := range t.writes {
+		add(dd.Iff(dd.Var(w.bit.Primed()), build(w.value)))
+	}
+	add(guard)
+	clusters = append(clusters, cluster)
+	slices.Reverse(clusters)
+	return s.schedule(t, clusters)
+}
+
+func (s *space) schedule(t *transition, clusters []bdd.Ref) *relation {
+	first, last := map[bdd.Var]int{}, map[bdd.Var]int{}
+	for i, cluster := range slices.Backward(clusters) {
+		for _, v := range s.dd.Support(cluster) {
+			first[v], last[v] = i, max(last[v], i)
+		}
+	}
+	size := len(clusters)
+	forward, backward, private := make([][]bdd.Var, size), make([][]bdd.Var, size), make([][]bdd.Var, size)
+	for _, w := range t.writes {
+		forward[last[w.bit]] = append(forward[last[w.bit]], w.bit)
+		backward[last[w.bit.Primed()]] = append(backward[last[w.bit.Primed()]], w.bit.Primed())
+	}
+	for v, i := range last {
+		if s.isChoice[v] && first[v] == i {
+			private[i] = append(private[i], v)
+		} else if s.isChoice[v] {
+			forward[i], backward[i] = append(forward[i], v), append(backward[i], v)
+		}
+	}
+	r := &relation{}
+	for i, cluster := range clusters {
+		r.clusters = append(r.clusters, s.dd.Exists(cluster, s.dd.Cube(private[i])))
+		r.forward, r.backward = append(r.forward, s.dd.Cube(forward[i])), append(r.backward, s.dd.Cube(backward[i]))
+	}
+	return r
+}
+
+// image returns the states that an edge leads to from some reachable states.
+func (s *space) image(e *control.Edge, from bdd.Ref) bdd.Ref {
+	r := s.relationOn(e, from)
+	for i, cluster := range r.clusters {
+		from = s.dd.AndExists(from, cluster, r.forward[i])
+	}
+	return s.dd.Unprime(from, s.transition(e).written)
+}
+
+// preimage returns those of some reachable states from which an edge leads to others.
+func (s *space) preimage(e *control.Edge, among, to bdd.Ref) bdd.Ref {
+	if among == bdd.False || to == bdd.False {
+		return bdd.False
+	}
+	r := s.relationOn(e, among)
+	to = s.dd.Prime(to, s.transition(e).written)
+	for i, cluster := range r.clusters {
+		to = s.dd.AndExists(to, cluster, r.backward[i])
+	}
+	return s.dd.And(among, to)
+}
+
+// choices returns the choices with which an edge leads from one state to another.
+func (s *space) choices(e *control.Edge, from, to bdd.Assignment) ir.Valuation {
+	t, state := s.transition(e), s.dd.Minterm(s.stateBits, from)
+	fitting := s.under(state)(t.guard)
+	build := s.under(s.dd.And(state, fitting))
+	for _, w := range t.writes {
+		value := build(w.value)
+		if !to[w.bit] {
+			value = value.Not()
+		}
+		fitting = s.dd.And(fitting, value)
+	}
+	picked := s.pick(fitting)
+	choices := make(ir.Valuation, len(s.model.Choices))
+	for i, v := range s.model.Choices {
+		if choices[i] = s.decode(v, picked); !v.Type.Values().Has(choices[i]) {
+			choices[i] = v.Type.Zero() // the edge does not read it
+		}
+	}
+	return choices
+}

@@ -1,0 +1,142 @@
+// Package evidence brings an engine's trace back to the model as it was loaded, and validates it there.
+// It uses the IR's evaluator, and nothing of the engines.
+package evidence
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/ir"
+)
+
+// maxUnrolling is how many steps may be added to a lasso so that it closes in every variable.
+const maxUnrolling = 1000
+
+// Lift replays a trace of a reduced model on m: it takes the initial values and the choices by name, and computes the rest.
+func Lift(m, reduced *ir.Model, trace *ir.Trace, meter *limit.Meter) (*ir.Trace, error) {
+	r := replay{ev: ir.NewEvaluator(m), meter: meter}
+	first := carrier(m.Vars, reduced.Vars)(trace.States[0])
+	r.trace = &ir.Trace{States: []ir.Valuation{first}, Lasso: trace.Lasso, Loop: trace.Loop}
+	if r.ev.Enter(first, nil); !r.ev.IsInitial() {
+		return nil, errors.New("the trace does not start in an initial state")
+	}
+	carry := carrier(m.Choices, reduced.Choices)
+	for _, choices := range trace.Choices {
+		if !r.step(carry(choices)) {
+			return nil, errors.New("a step of the trace is not legal")
+		}
+	}
+	if !trace.Lasso {
+		return r.trace, nil
+	}
+	// The passes have shown that the variables they dropped do not matter, so only the others must repeat.
+	kept, end := carrier(reduced.Vars, m.Vars), len(trace.Choices)
+	if trace.Loop >= end || !same(kept(r.trace.States[trace.Loop]), kept(r.trace.States[end])) {
+		return nil, errors.New("the loop does not close")
+	}
+	r.closeLoop()
+	return r.trace, nil
+}
+
+// carrier returns a function that moves values between two lists of variables.
+// Where there is no value, the variable has its initial one, or any will do.
+func carrier(to, from []*ir.Var) func(ir.Valuation) ir.Valuation {
+	index := map[string]int{}
+	for i, v := range from {
+		index[v.FullName()] = i + 1
+	}
+	defaults, sources := make(ir.Valuation, len(to)), make([]int, len(to))
+	for i, v := range to {
+		if defaults[i], sources[i] = v.Type.Zero(), index[v.FullName()]; v.Init != nil {
+			defaults[i] = v.Init.Value()
+		}
+	}
+	return func(values ir.Valuation) ir.Valuation {
+		carried := slices.Clone(defaults)
+		for i, source := range sources {
+			if source > 0 {
+				carried[i] = values[source-1]
+			}
+		}
+		return carried
+	}
+}
+
+type replay struct {
+	ev    *ir.Evaluator
+	meter *limit.Meter
+	trace *ir.Trace
+}
+
+func (r replay) step(choices ir.Valuation) bool {
+	t := r.trace
+	state := t.States[len(t.States)-1]
+	r.meter.Tick()
+	r.meter.Charge(16 * (len(state) + len(choices)))
+	next, inType := make(ir.Valuation, len(state)), true
+	r.ev.Enter(state, func(v *ir.Var) ir.Int {
+		inType = inType && v.Type.Values().Has(choices[v.Index()])
+		return choices[v.Index()]
+	})
+	legal := r.ev.Step(next)
+	t.States, t.Choices = append(t.States, next), append(t.Choices, choices)
+	return legal && inType
+}
+
+func same(a, b ir.Valuation) bool { return slices.EqualFunc(a, b, ir.Int.Eq) }
+
+// closeLoop goes round the loop again while the variables that the reduced model lacks have not repeated.
+// If they do not do so soon, the loop stays as it was after one more round, by when those that settle have done so.
+func (r replay) closeLoop() {
+	t := r.trace
+	first, round := t.Loop, slices.Clone(t.Choices[t.Loop:])
+	for rounds := 1; rounds == 1 || rounds == 2 || rounds*len(round) <= maxUnrolling; rounds++ {
+		if rounds > 1 {
+			for _, choices := range round {
+				r.step(choices)
+			}
+		}
+		for start := first; start < len(t.Choices); start += len(round) {
+			if same(t.States[start], t.States[len(t.Choices)]) {
+				t.Loop = start
+				r.tighten()
+				return
+			}
+		}
+	}
+	t.Loop = first + len(round)
+	t.States, t.Choices = t.States[:t.Loop+len(round)+1], t.Choices[:t.Loop+len(round)]
+}
+
+// tighten shortens a lasso without changing the infinite run that it stands for.
+func (r replay) tighten() {
+	t := r.trace
+	repeats := func(i, j int) bool { return same(t.States[i], t.States[j]) && same(t.Choices[i], t.Choices[j]) }
+	end := len(t.Choices)
+	for period := 1; period <= (end-t.Loop)/2; period++ {
+		i := t.Loop
+		for (end-t.Loop)%period == 0 && i+period < end && repeats(i, i+period) {
+			i++
+		}
+		if i+period == end {
+			end = t.Loop + period
+		}
+	}
+	for ; t.Loop > 0 && repeats(t.Loop-1, end-1); t.Loop-- {
+		end--
+	}
+	t.States, t.Choices = t.States[:end+1], t.Choices[:end]
+}
+
+// StartLoopAt moves the start of a lasso's loop on to the first state in which a condition holds.
+func StartLoopAt(m *ir.Model, trace *ir.Trace, condition *ir.Expr, meter *limit.Meter) {
+	r := replay{ir.NewEvaluator(m), meter, trace}
+	for range len(trace.Choices) - trace.Loop {
+		if r.ev.Enter(trace.States[trace.Loop], nil); r.ev.Holds(condition) {
+			return
+		}
+		r.step(trace.Choices[trace.Loop])
+		trace.Loop++
+	}
+}

@@ -1,0 +1,53 @@
+// Package logic builds and reshapes temporal formulas.
+package logic
+
+import "github.com/modelc/modelc/ir"
+
+// A applies a temporal operator under the universal path quantifier.
+func A(op ir.Connective, args ...*ir.Formula) *ir.Formula {
+	return ir.NewFormula(ir.All, ir.NewFormula(op, args...))
+}
+
+// E applies a temporal operator under the existential path quantifier.
+func E(op ir.Connective, args ...*ir.Formula) *ir.Formula {
+	return ir.NewFormula(ir.Exists, ir.NewFormula(op, args...))
+}
+
+// IsSimple reports whether a path formula is one temporal operator on state formulas, as in CTL.
+func IsSimple(path *ir.Formula) bool {
+	return path.Op().IsTemporal() && !path.Args()[0].IsPath() && !path.Args()[len(path.Args())-1].IsPath()
+}
+
+// A Maker applies Boolean connectives, and merges atoms as it goes.
+type Maker struct{ Builder *ir.Builder }
+
+func (m Maker) True() *ir.Formula { return ir.NewAtom(m.Builder.Bool(true)) }
+
+func (m Maker) Not(f *ir.Formula) *ir.Formula {
+	if f.Op() == ir.Atom {
+		return ir.NewAtom(m.Builder.Not(f.Condition()))
+	}
+	return ir.NewFormula(ir.Not, f)
+}
+
+func (m Maker) And(f, g *ir.Formula) *ir.Formula { return m.connect(ir.And, m.Builder.And, f, g) }
+func (m Maker) Or(f, g *ir.Formula) *ir.Formula  { return m.connect(ir.Or, m.Builder.Or, f, g) }
+
+func (m Maker) Implies(f, g *ir.Formula) *ir.Formula {
+	if f.Op() == ir.Atom && g.Op() == ir.Atom {
+		return m.Or(m.Not(f), g)
+	}
+	return ir.NewFormula(ir.Implies, f, g)
+}
+
+func (m Maker) connect(op ir.Connective, merge func(...*ir.Expr) *ir.Expr, f, g *ir.Formula) *ir.Formula {
+	switch neutral := merge(); {
+	case f.Condition() == neutral:
+		return g
+	case g.Condition() == neutral:
+		return f
+	case f.Op() == ir.Atom && g.Op() == ir.Atom:
+		return ir.NewAtom(merge(f.Condition(), g.Condition()))
+	}
+	return ir.NewFormula(op, f, g)
+}

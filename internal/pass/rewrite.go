@@ -1,0 +1,138 @@
+// Package pass holds the transformations from model to model.
+//
+// A pass keeps the verdict of every property, and leaves its input untouched. It also keeps the names
+// of the variables and choices that survive, and the meaning of their values, and each step stays one
+// step. So a trace of its result is lifted by replaying it, by name, on the input.
+package pass
+
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/subst"
+	"github.com/modelc/modelc/ir"
+)
+
+// A Pass makes a model smaller.
+type Pass struct {
+	Name string
+	Run  func(*ir.Model, *limit.Meter) *ir.Model
+}
+
+// Optimizations lists the passes in the order in which they are best run.
+var Optimizations = []Pass{{"fold", FoldConstants}, {"slice", Slice}, {"narrow", Narrow}, {"slice again", Slice}}
+
+// Optimize runs all the optimizations.
+func Optimize(m *ir.Model, meter *limit.Meter) *ir.Model {
+	for _, p := range Optimizations {
+		m = p.Run(m, meter)
+	}
+	return m
+}
+
+// WithProperties returns a view of m that has other properties. It shares m's builder.
+func WithProperties(m *ir.Model, properties []ir.Property) *ir.Model {
+	view := *m
+	view.Properties = properties
+	return &view
+}
+
+// Copy returns an equal model with a builder of its own.
+func Copy(m *ir.Model) *ir.Model { return rewrite{}.apply(m) }
+
+// A rewrite copies a model, with changes to its variables.
+type rewrite struct {
+	dropped map[*ir.Var]bool // read by nothing that stays, apart from defines
+	fixed   map[*ir.Var]ir.Int
+	retyped map[*ir.Var]*ir.Type // holds every reachable value
+}
+
+func (r rewrite) apply(m *ir.Model) *ir.Model {
+	out := ir.New(m.Name)
+	b := out.Builder()
+	s := subst.New(b)
+	agents := map[*ir.Agent]*ir.Agent{}
+	for _, agent := range m.Agents {
+		agents[agent] = &ir.Agent{Name: agent.Name}
+		out.Agents = append(out.Agents, agents[agent])
+	}
+	var originals []*ir.Var
+	for _, v := range slices.Concat(m.Vars, m.Choices) {
+		if value, isFixed := r.fixed[v]; isFixed {
+			s.Bind(v.Expr(), b.Const(v.Type, value))
+		} else if !r.dropped[v] {
+			copied := r.declare(out, v)
+			copied.Owner = agents[v.Owner]
+			s.Bind(v.Expr(), copied.Expr())
+			originals = append(originals, v)
+		}
+	}
+	for i, v := range out.Vars {
+		if originals[i].Init != nil {
+			v.Init = s.Apply(originals[i].Init)
+		}
+		if v.Next = s.Apply(originals[i].Next); v.Next.Sort() == nil {
+			v.Next = b.Fit(v.Type, v.Next)
+		}
+	}
+	out.Init, out.Legal = s.Apply(m.Init), s.Apply(m.Legal)
+	for _, agent := range m.Agents {
+		agents[agent].Legal = s.Apply(agent.Legal)
+	}
+	for _, e := range m.Fairness {
+		out.Fairness = append(out.Fairness, s.Apply(e))
+	}
+	for _, d := range m.Defines {
+		if !slices.ContainsFunc(ir.Support(d.Expr), func(v *ir.Var) bool { return r.dropped[v] }) {
+			out.Defines = append(out.Defines, ir.Define{Name: d.Name, Expr: s.Apply(d.Expr)})
+		}
+	}
+	copyProperties(m, out, s)
+	return out
+}
+
+func (r rewrite) declare(out *ir.Model, v *ir.Var) *ir.Var {
+	add, t := out.AddVar, v.Type
+	if v.IsChoice() {
+		add = out.AddChoice
+	}
+	if r.retyped[v] != nil {
+		t = r.retyped[v]
+	}
+	copied := add(v.Component, v.Name, t)
+	copied.Pos, copied.Auxiliary, copied.Control, copied.Sites = v.Pos, v.Auxiliary, v.Control, v.Sites
+	return copied
+}
+
+// copyProperties also copies the atomic runs, whose probes the formulas point to.
+func copyProperties(m, out *ir.Model, s *subst.Substitution) {
+	probes := map[*ir.Probe]*ir.Probe{}
+	if m.Atomic != nil {
+		for _, p := range m.Atomic.Runs() {
+			probes[p] = &ir.Probe{Name: p.Name, Start: s.Apply(p.Start), Inside: s.Apply(p.Inside), Strays: p.Strays}
+		}
+		out.Atomic = &ir.Atomic{Boundary: s.Apply(m.Atomic.Boundary), Rest: probes[m.Atomic.Rest]}
+		for _, p := range m.Atomic.Probes {
+			out.Atomic.Probes = append(out.Atomic.Probes, probes[p])
+		}
+	}
+	for _, p := range m.Properties {
+		copies := map[*ir.Formula]*ir.Formula{}
+		p.Formula.Walk(func(f *ir.Formula) {
+			var args []*ir.Formula
+			for _, arg := range f.Args() {
+				args = append(args, copies[arg])
+			}
+			switch f.Op() {
+			case ir.Atom:
+				copies[f] = ir.NewAtom(s.Apply(f.Condition()))
+			case ir.Diamond:
+				copies[f] = ir.NewDiamond(probes[f.Probe()], args[0])
+			default:
+				copies[f] = ir.NewFormula(f.Op(), args...)
+			}
+		})
+		p.Formula = copies[p.Formula]
+		out.Properties = append(out.Properties, p)
+	}
+}
