@@ -74,7 +74,7 @@ func (c *compiler) compile() {
 	if c.main == nil {
 		c.declareContract()
 	} else {
-		c.status = c.addControl("", "$status", ir.Enum("running", "finished", "failed", "abandoned", "blocked"))
+		c.status = c.addControl("", "$status", ir.Enum("active", "finished", "failed", "abandoned", "blocked"))
 	}
 	for _, r := range c.routines {
 		c.layOut(r)

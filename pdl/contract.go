@@ -35,7 +35,7 @@ func (c *compiler) declareContract() {
 		panic(diag.Errorf(c.file.Programs[0].Pos, "there is nothing to run: no main, and every function is static"))
 	}
 	k.call = c.addControl("", "$call", ir.Enum(append(symbols, "resting")...))
-	c.status = c.addControl("", "$status", ir.Enum("running", "exited", "failed", "reverted"))
+	c.status = c.addControl("", "$status", ir.Enum("active", "exited", "failed", "reverted"))
 	k.failed = c.addControl("", "$error", ir.Bool())
 	k.failed.Auxiliary = false
 	c.contract = k

@@ -100,7 +100,7 @@ func (n *narrator) statements(from, to int) []story.Step {
 				pos = n.alternativeTaken(r, l, time)
 			}
 			step.Line, step.Source = pos.Line(), strings.TrimSpace(pos.SourceLine())
-			if l.callee != nil && len(step.Changed) == 0 {
+			if isSilent := l.callee != nil || pos == r.End && step.Source == "}"; isSilent && len(step.Changed) == 0 {
 				continue
 			}
 		} else if n.contract != nil {

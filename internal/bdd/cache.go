@@ -7,7 +7,7 @@ type cacheEntry struct{ f, g, h, result Ref }
 const (
 	tagIte Ref = iota << 30
 	tagAndExists
-	tagBinary // h is one of the operations below, not a function
+	tagBinary     // h is one of the operations below, not a function
 	tagMask   Ref = 3 << 30
 )
 

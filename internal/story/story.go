@@ -16,6 +16,15 @@ type Story struct {
 	Drifting []string `json:"drifting,omitempty"`
 }
 
+// Size counts the steps, with the statements inside calls.
+func (s *Story) Size() int {
+	size := len(s.Steps)
+	for _, step := range s.Steps {
+		size += len(step.Statements)
+	}
+	return size
+}
+
 // A Step is a statement of a program, or a call of a contract.
 type Step struct {
 	Line       int      `json:"line,omitempty"`

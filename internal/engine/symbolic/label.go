@@ -174,4 +174,6 @@ func (s *space) Initial(f *ir.Formula) (ir.Valuation, bool) {
 	return s.valuation(point{node: s.graph.Nodes[0], bits: s.pick(states)}), true
 }
 
-func (s *space) Holds(f *ir.Formula, state ir.Valuation) bool { return s.has(s.label(f), s.point(state)) }
+func (s *space) Holds(f *ir.Formula, state ir.Valuation) bool {
+	return s.has(s.label(f), s.point(state))
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/modelc/modelc/internal/options"
+	"github.com/modelc/modelc/internal/run"
+)
+
+func (t *tool) emitCommand() *cli.Command {
+	return command(cli.Command{
+		Name: "emit", Usage: "write a model for another tool, or show a stage of its translation", ArgsUsage: "FILE", Action: t.emit,
+		Description: "Example: modelc emit escrow.c -o escrow.smv",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "to", Usage: "the `TARGET`, if the output's extension does not tell: " + options.FormatNames()},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output"},
+			&cli.BoolFlag{Name: "optimize", Usage: "drop the variables and bits that no property depends on", DisableDefaultText: true},
+		}, readingFlags(), limitFlags()),
+	})
+}
+
+func (t *tool) emit(c *cli.Context) error {
+	bounds, err := limits(c)
+	if err != nil {
+		return err
+	}
+	if c.NArg() != 1 {
+		return misuse(c, "name one file to emit")
+	}
+	output := c.String("output")
+	if output == "-" {
+		output = ""
+	}
+	emission := options.Emission{Source: c.Args().First(), Target: c.String("to"), Optimize: c.Bool("optimize"), Reading: reading(c)}
+	if !c.IsSet("to") {
+		emission.Target = strings.ToLower(strings.TrimPrefix(filepath.Ext(output), "."))
+	}
+	if _, err := emission.Format(); err != nil {
+		return misuse(c, "give --to with one of %s", options.FormatNames())
+	}
+	ctx, release := bounds.Bind(c.Context)
+	defer release()
+	return run.Emit(ctx, emission, output, t.stdin, t.stdout)
+}

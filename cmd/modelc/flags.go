@@ -1,0 +1,87 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pbnjay/memory"
+	"github.com/urfave/cli/v2"
+
+	"github.com/modelc/modelc/frontend"
+	"github.com/modelc/modelc/internal/options"
+	"github.com/modelc/modelc/internal/run"
+)
+
+// oneOf returns a flag with a fixed set of values, of which the first may be the default.
+func oneOf(name, usage string, hasDefault bool, values ...string) cli.Flag {
+	flag := &cli.StringFlag{Name: name, Usage: usage + ": " + strings.Join(values, ", ")}
+	if hasDefault {
+		flag.Value = values[0]
+	}
+	flag.Action = func(c *cli.Context, value string) error {
+		if !slices.Contains(values, value) {
+			return misuse(c, "--%s must be one of %s, not %q", name, strings.Join(values, ", "), value)
+		}
+		return nil
+	}
+	return flag
+}
+
+func readingFlags() []cli.Flag {
+	return []cli.Flag{
+		oneOf("from", "the input `LANGUAGE`, if the extension does not tell", false, frontend.Languages()...),
+		&cli.StringSliceFlag{Name: "property", Aliases: []string{"p"}, Usage: "use `'[name:] FORMULA'` in place of the file's own properties", KeepSpace: true},
+		&cli.StringSliceFlag{Name: "properties", Usage: "the same, from a `FILE` with one on each line", KeepSpace: true},
+		&cli.StringSliceFlag{Name: "only", Usage: "keep just the properties called `NAME,...`"},
+		&cli.StringSliceFlag{Name: "D", Usage: "define the Mini-C macro `NAME=VALUE`"},
+		oneOf("overflow", "the `EFFECT` of signed overflow in Mini-C", true, "wrap", "error"),
+	}
+}
+
+func reading(c *cli.Context) options.Reading {
+	r := options.Reading{
+		Language: c.String("from"), Properties: c.StringSlice("property"), PropertyFiles: c.StringSlice("properties"),
+		Only: names(c, "only"), Defines: map[string]string{},
+	}
+	if c.IsSet("overflow") {
+		r.Overflow = c.String("overflow")
+	}
+	for _, definition := range c.StringSlice("D") {
+		name, value, hasValue := strings.Cut(definition, "=")
+		if r.Defines[name] = value; !hasValue {
+			r.Defines[name] = "1"
+		}
+	}
+	return r
+}
+
+func names(c *cli.Context, flag string) (all []string) {
+	for _, list := range c.StringSlice(flag) {
+		for name := range strings.SplitSeq(list, ",") {
+			all = append(all, strings.TrimSpace(name))
+		}
+	}
+	return all
+}
+
+func limitFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "timeout", Usage: "give up on a model after a `DURATION` such as 30s", DefaultText: "none"},
+		&cli.StringFlag{Name: "max-memory", Usage: "give up on a model that needs more than a `SIZE` such as 4G", DefaultText: "half of the machine's"},
+	}
+}
+
+func limits(c *cli.Context) (l run.Limits, err error) {
+	if c.IsSet("timeout") {
+		if l.Timeout, err = time.ParseDuration(c.String("timeout")); err != nil || l.Timeout < 0 {
+			return l, misuse(c, "--timeout: %q is not a duration: write it like 30s or 5m", c.String("timeout"))
+		}
+	}
+	if l.MaxMemory = int64(memory.TotalMemory() / 2); c.IsSet("max-memory") {
+		if l.MaxMemory, err = options.ParseSize(c.String("max-memory")); err != nil {
+			return l, misuse(c, "--max-memory: %v", err)
+		}
+	}
+	return l, nil
+}

@@ -1,0 +1,86 @@
+// Command modelc verifies smart contracts and programs, and emits them for other model checkers.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/report"
+)
+
+func main() {
+	// Trees as deep as the limits on input allow are walked by recursion.
+	debug.SetMaxStack(1<<31 - 1)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	go func() {
+		<-interrupts
+		signal.Stop(interrupts) // a second one ends the process
+		cancel(errors.New("interrupted"))
+	}()
+	os.Exit(int((&tool{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).run(ctx, os.Args)))
+}
+
+// A tool is one run of the command.
+type tool struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	status         report.Status
+}
+
+func (t *tool) run(ctx context.Context, args []string) report.Status {
+	app := &cli.App{
+		Name:     "modelc",
+		Usage:    "verify smart contracts and programs, and emit them for nuXmv",
+		Commands: []*cli.Command{t.checkCommand(), t.emitCommand(), t.goldenCommand()},
+		Description: "Exit status: 0 all hold or match, 1 one fails or differs, 2 bad input or usage, 3 unknown.\n" +
+			"For the options of a command, run modelc COMMAND --help.",
+		Action: needCommand, OnUsageError: usageError, ExitErrHandler: func(*cli.Context, error) {},
+		DisableSliceFlagSeparator: true, HideVersion: true,
+		Reader: t.stdin, Writer: t.stdout, ErrWriter: t.stderr,
+	}
+	if err := app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, args[1:])...)); err != nil {
+		t.fail(err)
+	}
+	return t.status
+}
+
+func (t *tool) fail(err error) {
+	fmt.Fprint(t.stderr, report.Diagnostic(err))
+	t.status = t.status.Worst(report.StatusOf(err))
+}
+
+func usageError(c *cli.Context, err error, _ bool) error { return misuse(c, "%v", err) }
+
+func misuse(c *cli.Context, format string, args ...any) *diag.Error {
+	name := c.Command.HelpName
+	return diag.Errorf(diag.Pos{}, "%s: %s", name, fmt.Sprintf(format, args...)).WithHint("run %s --help", name)
+}
+
+func needCommand(c *cli.Context) error {
+	if !c.Args().Present() {
+		return misuse(c, "a command is missing")
+	}
+	return misuse(c, "unknown command %q", c.Args().First()).Suggest(c.Args().First(), func(yield func(string) bool) {
+		for _, command := range c.Command.Subcommands {
+			if !yield(command.Name) {
+				return
+			}
+		}
+	})
+}
+
+// command repairs the library's defaults, which print usage errors on standard output and take a file called help for a command.
+func command(c cli.Command) *cli.Command {
+	c.OnUsageError, c.HideHelpCommand = usageError, true
+	return &c
+}

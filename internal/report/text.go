@@ -1,0 +1,154 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/modelc/modelc/checker"
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/story"
+)
+
+type textWriter struct {
+	out      *bufio.Writer
+	verdicts map[checker.Verdict]int
+	refused  int
+}
+
+// NewText returns a writer for people, which shows each model as soon as it is checked.
+func NewText(out io.Writer) Writer {
+	return &textWriter{out: bufio.NewWriter(out), verdicts: map[checker.Verdict]int{}}
+}
+
+func (w *textWriter) line(format string, args ...any) {
+	w.out.WriteString(strings.TrimRight(diag.Printable(fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+func (w *textWriter) Add(m *Model) error {
+	if m.Err != nil {
+		w.refused++
+		return nil
+	}
+	if m.ReachableStates != "" {
+		w.line("%s: %s reachable states", m.File, m.ReachableStates)
+	} else {
+		w.line("%s", m.File)
+	}
+	for _, p := range m.Properties {
+		w.verdicts[p.Verdict]++
+		remark := ""
+		if p.Reason != "" {
+			remark = "  (" + p.Reason + ")"
+		} else if p.ExpectedToFail {
+			remark = "  (expected to fail)"
+		}
+		w.line("  %-8s%s: %s%s", p.Verdict, p.Name, p.Formula, remark)
+		if p.Verdict == checker.Fails && p.Evidence != nil {
+			w.story(p.Evidence)
+		}
+	}
+	return w.out.Flush()
+}
+
+func (w *textWriter) Close() error {
+	if len(w.verdicts) > 0 {
+		summary := fmt.Sprintf("holds: %d, fails: %d, unknown: %d", w.verdicts[checker.Holds], w.verdicts[checker.Fails], w.verdicts[checker.Unknown])
+		if w.refused > 0 {
+			summary += fmt.Sprintf("; files not checked: %d", w.refused)
+		}
+		w.line("%s", summary)
+	}
+	return w.out.Flush()
+}
+
+const indent = "          "
+
+func (w *textWriter) story(s *story.Story) {
+	w.line("%sstart  %s", indent, changes(s.Steps[0].Changed))
+	w.abridged(s.Steps[1:], indent, func(i int, step story.Step) {
+		label := fmt.Sprintf("%s%5d  ", indent, i+1)
+		if step.Call == "" {
+			w.statement(label, step)
+			return
+		}
+		w.line("%s%s", label, describeCall(step))
+		w.abridged(step.Statements, indent+"       ", func(_ int, inner story.Step) { w.statement(indent+"       ", inner) })
+	})
+	switch last := len(s.Steps) - 1; {
+	case s.Loop == nil && last == 0:
+		w.line("%sIt is false in this state, and no single run shows more.", indent)
+	case s.Loop == nil:
+	case *s.Loop+1 >= last:
+		w.line("%sStep %d repeats for ever.", indent, last)
+	default:
+		w.line("%sSteps %d to %d repeat for ever.", indent, *s.Loop+1, last)
+	}
+	if len(s.Drifting) > 0 {
+		w.line("%sMeanwhile these go on changing, which the property does not depend on: %s", indent, strings.Join(s.Drifting, ", "))
+	}
+}
+
+// abridged shows the steps, without the middle of a long list.
+func (w *textWriter) abridged(steps []story.Step, prefix string, show func(int, story.Step)) {
+	const atEachEnd = 40
+	for i, step := range steps {
+		switch hidden := len(steps) - 2*atEachEnd; {
+		case hidden < atEachEnd || i < atEachEnd || i >= atEachEnd+hidden:
+			show(i, step)
+		case i == atEachEnd:
+			w.line("%s  ...  %d more steps; --evidence DIR saves them all", prefix, hidden)
+		}
+	}
+}
+
+func (w *textWriter) statement(label string, step story.Step) {
+	const column, longest = 48, 160
+	text := ""
+	switch {
+	case step.Line > 0:
+		text = fmt.Sprintf("line %d: %.*s", step.Line, longest, step.Source)
+	case step.Outcome == "stuck":
+		text = "no call can return"
+	case step.Modality != "":
+		text = "in <" + step.Modality + ">"
+	case len(step.Changed) == 0:
+		text = "nothing changes"
+	}
+	if text != "" && len(step.Changed) > 0 {
+		text += strings.Repeat(" ", max(column-utf8.RuneCountInString(text), 0)) + "  => "
+	}
+	w.line("%s%s%s", label, text, changes(step.Changed))
+}
+
+func describeCall(step story.Step) string {
+	args := make([]string, len(step.Args))
+	for i, value := range step.Args {
+		args[i] = step.Params[i] + " = " + value
+	}
+	text := step.Call + "(" + strings.Join(args, ", ") + ")"
+	switch step.Outcome {
+	case "reverted":
+		text += " is reverted"
+	case "error":
+		text += " ends in an error"
+	}
+	if step.Modality != "" {
+		text += ", in <" + step.Modality + ">"
+	}
+	return text
+}
+
+func changes(list story.Changes) string {
+	const most = 60
+	var parts []string
+	for _, c := range list[:min(len(list), most)] {
+		parts = append(parts, c.Name+" = "+c.Value)
+	}
+	if len(list) > most {
+		parts = append(parts, fmt.Sprintf("and %d more", len(list)-most))
+	}
+	return strings.Join(parts, ", ")
+}

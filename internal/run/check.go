@@ -1,0 +1,91 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/modelc/modelc/checker"
+	"github.com/modelc/modelc/frontend"
+	"github.com/modelc/modelc/internal/files"
+	"github.com/modelc/modelc/internal/options"
+	"github.com/modelc/modelc/internal/report"
+)
+
+// A Check is the check command with its options.
+type Check struct {
+	options.Reading
+	Limits
+	Engine      string
+	CountStates bool
+	ExpectFail  []string
+	Stdin       io.Reader
+}
+
+// Run checks each file, and each model under each folder. One bad file never stops the others.
+func (c Check) Run(ctx context.Context, paths []string, done func(*report.Model)) {
+	for _, path := range paths {
+		models, err := c.expand(path)
+		if err != nil {
+			done(report.Failed(path, err))
+		}
+		for _, model := range models {
+			done(c.one(ctx, model))
+		}
+	}
+}
+
+func (c Check) expand(path string) ([]string, error) {
+	if path == Stdin || !files.IsFolder(path) {
+		return []string{path}, nil
+	}
+	models, err := files.Walk(path, func(file string) (bool, error) {
+		if language := frontend.LanguageOf(file); language == "" || c.Language != "" && language != c.Language {
+			return false, nil
+		}
+		// A file that cannot be read is kept, to be reported in its turn.
+		emitted, _ := files.IsEmitted(file)
+		return !emitted, nil
+	})
+	if err == nil && len(models) == 0 {
+		err = fmt.Errorf("%s: there is no model in this folder", path)
+	}
+	return models, err
+}
+
+func (c Check) one(ctx context.Context, path string) *report.Model {
+	in, err := read(path, c.Reading, c.Stdin)
+	if err != nil {
+		return report.Failed(path, err)
+	}
+	ctx, release := c.Bind(ctx)
+	defer release()
+	source, err := in.load(ctx)
+	if err != nil {
+		return report.Failed(path, err)
+	}
+	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: c.Engine, MaxMemory: c.forEngines(), CountStates: c.CountStates})
+	if err != nil {
+		return report.Failed(path, err)
+	}
+	model := &report.Model{File: path, Warnings: append([]string{}, found.Warnings...), Properties: []report.Property{}}
+	if model.Incomplete = c.CountStates && found.ReachableStates == nil; found.ReachableStates != nil {
+		model.ReachableStates = found.ReachableStates.String()
+	}
+	if len(found.Results) == 0 {
+		model.Warnings = append(model.Warnings, "the model has no property")
+	}
+	for i, result := range found.Results {
+		p := source.Model.Properties[i]
+		property := report.Property{
+			Name: p.Name, Formula: p.Text, Verdict: result.Verdict, Engine: result.Engine, Seconds: float64(result.Time.Microseconds()) / 1e6,
+			Reason: result.Reason, ExpectedToFail: slices.Contains(c.ExpectFail, p.Name),
+		}
+		if result.Trace != nil {
+			property.Evidence = source.Explain(result.Trace)
+		}
+		model.Properties = append(model.Properties, property)
+	}
+	return model
+}
