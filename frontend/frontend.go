@@ -40,8 +40,9 @@ type Story = story.Story
 
 // A Source is a model, and what only its language knows about it.
 type Source struct {
-	Model   *ir.Model
-	explain func(*ir.Trace) *Story
+	Model    *ir.Model
+	Warnings []string // about what is legal, but may not be what was meant
+	explain  func(*ir.Trace) *Story
 }
 
 // Explain tells a trace of the model in source lines, calls and the user's names.

@@ -67,7 +67,7 @@ func viaPDL(lower lowering) func(input) (*Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Source{Model: compiled.Model, explain: compiled.Explain}, nil
+		return &Source{Model: compiled.Model, Warnings: compiled.Warnings, explain: compiled.Explain}, nil
 	}
 }
 

@@ -47,6 +47,7 @@ type compiler struct {
 	outcomes map[outcome]bool // those that some step can lead to
 	tables   map[*ir.Var][]table
 	contract *contract // nil in a program
+	warnings []string
 }
 
 // A table gives a variable's next value at the locations of one program counter that write it.

@@ -49,7 +49,7 @@ func (n *narrator) watch() {
 			if cell.Component == "main" && n.arrays[strings.TrimPrefix(a.decl.Key(), "main.")] == nil {
 				name = cell.Name
 			}
-			if n.file.IsSink(&syntax.Expr{Op: syntax.Name, Name: name}) {
+			if syntax.IsSinkName(name) {
 				name = `"` + name + `"`
 			}
 			n.variables = append(n.variables, story.WatchVar(name, cell))
@@ -60,7 +60,7 @@ func (n *narrator) watch() {
 	}
 	ev := ir.NewEvaluator(n.model)
 	for _, d := range n.model.Defines {
-		if n.file.IsSink(&syntax.Expr{Op: syntax.Name, Name: d.Name}) {
+		if syntax.IsSinkName(d.Name) {
 			n.lasting = append(n.lasting, story.Watch{Name: d.Name, Type: ir.Bool(), Silent: true, Value: func(state ir.Valuation) num.Int {
 				ev.Enter(state, nil)
 				return ev.Value(d.Expr)

@@ -226,9 +226,8 @@ func (c *compiler) reference(place *syntax.Expr, in scope) reference {
 }
 
 func (c *compiler) read(place *syntax.Expr, in scope) value {
-	if in.property && c.file.IsSink(place) {
-		i := slices.IndexFunc(c.model.Defines, func(d ir.Define) bool { return d.Name == place.Name })
-		return c.safe(c.model.Defines[i].Expr)
+	if in.property && place.IsSink() {
+		return c.safe(c.sink(place))
 	}
 	if symbol := c.symbols[place.Name]; symbol != nil && place.Op == syntax.Name {
 		return c.safe(symbol)

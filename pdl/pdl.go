@@ -33,6 +33,7 @@ func Parse(name string, data []byte) (unit Unit, err error) {
 // A Compiled unit is a model that knows how to tell its traces in source lines and calls.
 type Compiled struct {
 	Model    *ir.Model
+	Warnings []string // about what is legal, but may not be what was meant
 	compiler *compiler
 }
 
@@ -43,7 +44,7 @@ func Compile(ctx context.Context, unit Unit) (compiled *Compiled, err error) {
 	base := filepath.Base(file.Source.Name)
 	c := newCompiler(file, ir.New(strings.TrimSuffix(base, filepath.Ext(base))), limit.NewMeter(ctx, 0))
 	c.compile()
-	return &Compiled{Model: c.model, compiler: c}, nil
+	return &Compiled{Model: c.model, Warnings: c.warnings, compiler: c}, nil
 }
 
 // Explain tells a trace of the model in the terms of its source.

@@ -1,6 +1,9 @@
 package pdl
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/subst"
 	"github.com/modelc/modelc/internal/syntax"
@@ -23,6 +26,20 @@ func (c *compiler) property(p *syntax.Property) ir.Property {
 		}
 	}
 	return property
+}
+
+// sink returns the condition of being in a sink. A contract is never done or aborted.
+func (c *compiler) sink(name *syntax.Expr) *ir.Expr {
+	if isVariable := c.find(name.Name, inProperty) != nil; isVariable && name.Pos.Filename() != "" {
+		warning := fmt.Sprintf(`%s means the sink in a property; write "%[1]s" for the variable`, name.Name)
+		if !slices.Contains(c.warnings, warning) {
+			c.warnings = append(c.warnings, warning)
+		}
+	}
+	if i := slices.IndexFunc(c.model.Defines, func(d ir.Define) bool { return d.Name == name.Name }); i >= 0 {
+		return c.model.Defines[i].Expr
+	}
+	return c.b.Bool(false)
 }
 
 // violationsStartPaths reports whether every state outside cond starts a fair path, so that AG cond is an invariant.

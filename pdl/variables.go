@@ -202,9 +202,6 @@ func (c *compiler) lookup(place *syntax.Expr, in scope) (*array, []*syntax.Expr)
 
 func (c *compiler) unknown(place *syntax.Expr, key string) *diag.Error {
 	err := diag.Errorf(place.Pos, "unknown name %s", place)
-	if (key == "done" || key == "aborted") && c.main == nil {
-		return err.WithHint("only a file with main has the sinks done and aborted")
-	}
 	bare := strings.NewReplacer("[]", "")
 	known := slices.Collect(maps.Keys(c.symbols))
 	for _, full := range slices.Sorted(maps.Keys(c.arrays)) {

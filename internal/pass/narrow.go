@@ -19,6 +19,9 @@ const (
 
 // Narrow shrinks the types of integer variables, and replaces the variables that have only one value.
 func Narrow(m *ir.Model, meter *limit.Meter) *ir.Model {
+	if len(m.Vars) == 0 {
+		return m
+	}
 	m = Copy(m)
 	graph := control.Unfold(m, maxIntervals/(len(m.Vars)+20), meter)
 	boxes := reachableBoxes(m, graph, meter)

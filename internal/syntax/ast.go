@@ -207,15 +207,11 @@ type File struct {
 	Constant func(name string, pos diag.Pos) (num.Int, bool)
 }
 
-// HasMain reports whether the file is a program rather than a contract.
-func (f *File) HasMain() bool {
-	return slices.ContainsFunc(f.Programs, func(p *Program) bool { return p.Name == "main" })
-}
+// IsSinkName reports whether a property means a sink by this name.
+func IsSinkName(name string) bool { return name == "error" || name == "done" || name == "aborted" }
 
 // IsSink reports whether e, in a property, names a sink and not a variable.
-func (f *File) IsSink(e *Expr) bool {
-	return e.Op == Name && !e.Quoted && (e.Name == "error" || (e.Name == "done" || e.Name == "aborted") && f.HasMain())
-}
+func (e *Expr) IsSink() bool { return e.Op == Name && !e.Quoted && IsSinkName(e.Name) }
 
 // BindConstants replaces the names of constants in a formula by their values.
 func (f *File) BindConstants(formula *Expr) {
@@ -224,7 +220,7 @@ func (f *File) BindConstants(formula *Expr) {
 		if e.Op == Field || e.Op == Index {
 			roots[e.Args[0]] = true
 		}
-		if f.Constant == nil || e.Op != Name || roots[e] || f.IsSink(e) {
+		if f.Constant == nil || e.Op != Name || roots[e] || e.IsSink() {
 			return
 		}
 		if value, ok := f.Constant(e.Name, e.Pos); ok {
