@@ -122,7 +122,7 @@ func (w *writer) inline(e *ir.Expr, f form, need level) {
 	case ir.OpShl:
 		w.shift(e, f, need)
 	case ir.OpShr:
-		exact := wordFor(args[0].Bounds())
+		exact := wordFor(w.bounds(args[0]))
 		w.cast(exact, f, need, func(need level) { w.shift(e, exact, need) })
 	case ir.OpFit:
 		w.fit(e, f, need)
@@ -142,8 +142,7 @@ func (w *writer) inline(e *ir.Expr, f form, need level) {
 }
 
 func (w *writer) variable(v *ir.Var, f form, need level) {
-	declared := formOf(v.Type)
-	name := w.path(w.module, w.moduleOf[v.Component], w.vars[v])
+	declared, name := w.formOf(v), w.nameOf(v, w.module)
 	if declared == plain && f != plain {
 		declared, name = wordFor(v.Type.Values()), w.asWord(v)
 	}
@@ -167,8 +166,8 @@ func (w *writer) divide(e *ir.Expr, f form, need level) {
 	exact, operator := plain, "/"
 	if f != plain {
 		// The one quotient that overflows, of the minimum by -1, is still right in its low bits.
-		if exact = wordFor(x.Bounds().Join(y.Bounds())); f.width > exact.width {
-			exact = wordFor(x.Bounds().Join(y.Bounds()).Join(e.Bounds()))
+		if exact = wordFor(w.bounds(x).Join(w.bounds(y))); f.width > exact.width {
+			exact = wordFor(w.bounds(x).Join(w.bounds(y)).Join(w.bounds(e)))
 		}
 	}
 	if e.Op() == ir.OpRem {
@@ -201,7 +200,7 @@ func (w *writer) shift(e *ir.Expr, f form, need level) {
 	defer w.close(w.open(shift, need))
 	w.expr(x, f, unary)
 	w.put(operator)
-	counter, most := wordFor(count.Bounds()), num.Of(int64(f.width))
+	counter, most := wordFor(w.bounds(count)), num.Of(int64(f.width))
 	switch {
 	case count.Op() == ir.OpConst:
 		w.put(num.Min(count.Value(), most).String())
@@ -220,7 +219,7 @@ func (w *writer) fit(e *ir.Expr, f form, need level) {
 	x, values := e.Args()[0], e.Target().Values()
 	if e.Target().Kind() == ir.KindRange {
 		defer w.close(w.open(choice, need))
-		exact := wordFor(x.Bounds().Join(values))
+		exact := wordFor(w.bounds(x).Join(values))
 		if f == plain {
 			exact = plain
 		}
@@ -229,7 +228,7 @@ func (w *writer) fit(e *ir.Expr, f form, need level) {
 		w.expr(x, f, disjunction)
 		w.put(" : ")
 		w.constant(nil, values.Lo, f, choice)
-	} else if target := wordFor(values); target.width < f.width {
+	} else if target := wordFor(values); target.width < f.width && !w.bounds(x).Within(values) {
 		w.cast(target, f, need, func(need level) { w.expr(x, target, need) })
 	} else {
 		w.expr(x, f, need)
@@ -263,6 +262,9 @@ func (w *writer) cases(e *ir.Expr, f form, separator string) {
 			arm(args[1])
 		}
 		for i, key := range e.Keys() {
+			if !w.bounds(args[0]).Has(key) {
+				continue // the selector's word is too narrow for it
+			}
 			exact := w.exact(args[0])
 			w.put(separator)
 			w.expr(args[0], exact, shift)

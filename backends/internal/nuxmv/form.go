@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/internal/pass"
+	"github.com/modelc/modelc/internal/ranges"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -51,7 +53,33 @@ func isSmall(values ir.Interval, most int64) bool {
 	return values.Within(safeIntegers) && !num.Of(most).Less(values.Size())
 }
 
-// formOf returns the form in which a variable is declared.
+// chooseStorage declares each wide word with only as many bytes as its reachable values need. Products
+// and quotients of 32-bit words are beyond NuSMV, and most C variables never need them. Unlike a pass,
+// this folds nothing: every condition is still written, for the checker to decide.
+func (w *writer) chooseStorage() {
+	stored := ranges.OfVariables(pass.Copy(w.model), w.meter)
+	for i, v := range w.model.Vars {
+		declared := wordFor(v.Type.Values())
+		needed := wordFor(stored[i])
+		if declared.signed && !needed.signed {
+			needed.width++
+		}
+		stored[i] = v.Type.Values()
+		if width := (needed.width + 7) &^ 7; v.Type.Kind() == ir.KindWord && width < declared.width {
+			stored[i] = num.Word(width, declared.signed)
+		}
+	}
+	w.bounds = ranges.OfExpressions(w.model, stored)
+}
+
+// formOf returns the form in which a variable or a choice is declared.
+func (w *writer) formOf(v *ir.Var) form {
+	if formOf(v.Type) == plain {
+		return plain
+	}
+	return wordFor(w.bounds(v.Expr()))
+}
+
 func formOf(t *ir.Type) form {
 	if t.Kind() == ir.KindWord || t.Kind() == ir.KindRange && !isSmall(t.Values(), mostValues) {
 		return wordFor(t.Values())
@@ -91,9 +119,9 @@ func (w *writer) computePlain(e *ir.Expr) bool {
 
 // exact returns a form that holds the values of all the expressions as they are.
 func (w *writer) exact(exprs ...*ir.Expr) form {
-	values, allPlain := exprs[0].Bounds(), true
+	values, allPlain := w.bounds(exprs[0]), true
 	for _, e := range exprs {
-		values, allPlain = values.Join(e.Bounds()), allPlain && w.isPlain(e)
+		values, allPlain = values.Join(w.bounds(e)), allPlain && w.isPlain(e)
 	}
 	if allPlain {
 		return plain

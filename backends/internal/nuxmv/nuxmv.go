@@ -29,17 +29,24 @@ type writer struct {
 	module   *module // that out belongs to
 	assigned *ir.Var // whose next value is being written
 
-	named       []bool // by expression
-	plainness   []int8 // by expression: 1, -1, or 0 if not yet known
-	definitions map[written]definition
-	temporaries int
+	bounds        func(*ir.Expr) ir.Interval // in any state of the SMV model
+	isFreeAtTimes map[*ir.Var]bool
+	copiedTo      map[*ir.Var]*ir.Var // for a choice that is written as a next value
+	used          []*ir.Expr          // by ID; nil for what the model does not hold
+	readsChoice   []bool              // by expression
+	named         []bool              // by expression
+	plainness     []int8              // by expression: 1, -1, or 0 if not yet known
+	definitions   map[written]definition
+	temporaries   int
 }
 
 // Write panics with a *diag.Error if SMV cannot express a property.
 func Write(source *ir.Model, meter *limit.Meter) Text {
 	m := fitProperties(pass.RemoveBoundary(source), source)
 	w := &writer{names: newNames(m), model: m, meter: meter, plainness: make([]int8, m.Builder().Count()), definitions: map[written]definition{}}
+	w.chooseStorage()
 	w.findNamed()
+	w.dropCopiedChoices()
 	w.writeDefines()
 	for _, home := range append(w.modules, w.root) {
 		w.out, w.module = nil, home
@@ -57,8 +64,8 @@ func Write(source *ir.Model, meter *limit.Meter) Text {
 	}
 	w.put("\nMODULE main\n")
 	w.sections(w.root)
-	for v, id := range w.vars {
-		text.Names[v.FullName()] = w.path(w.root, w.moduleOf[v.Component], id)
+	for _, v := range slices.Concat(m.Vars, m.Choices) {
+		text.Names[v.FullName()] = w.nameOf(v, w.root)
 	}
 	text.Data = w.out
 	return text
@@ -94,7 +101,7 @@ func (w *writer) sections(home *module) {
 		w.put("VAR\n")
 	}
 	if w.declare(control); home == w.root {
-		for _, inner := range w.modules {
+		for _, inner := range slices.SortedStableFunc(slices.Values(w.modules), controlFirst) {
 			w.put("  ", inner.instance, " : ", inner.name, "(self);\n")
 		}
 	}
@@ -115,10 +122,13 @@ func (w *writer) declare(vars []*ir.Var) {
 		case formOf(t) == plain:
 			w.put(t.Values().String())
 		default:
-			w.put(formOf(t).String())
+			w.put(w.formOf(v).String())
 		}
 		if w.put(";"); v.Pos.Line() > 0 && !v.Control {
 			w.comment("  ", "line "+strconv.Itoa(v.Pos.Line()))
+			if w.formOf(v) != formOf(v.Type) {
+				w.put(", declared as ", v.Type.String())
+			}
 		}
 		w.put("\n")
 	}
@@ -139,27 +149,26 @@ func (w *writer) enumeration(symbols []string) {
 }
 
 func (w *writer) assignments() {
-	if len(w.module.vars) > 0 {
-		w.put("ASSIGN\n")
-	}
+	var relational []*ir.Var
+	section := "ASSIGN\n"
 	for _, v := range w.module.vars {
-		f := formOf(v.Type)
 		if v.Init != nil {
-			w.put("  init(", w.vars[v], ") := ")
-			w.expr(v.Init, f, loosest)
+			w.put(section, "  init(", w.vars[v], ") := ")
+			w.expr(v.Init, w.formOf(v), loosest)
 			w.put(";\n")
+			section = ""
 		}
-		w.assigned = v
-		w.put("  next(", w.vars[v], ") := ")
-		switch op := v.Next.Op(); {
-		case f == plain && !w.isPlain(v.Next):
-			w.wordAsInteger(v.Next, v.Type.Values())
-		case (op == ir.OpIte || op == ir.OpSwitch) && !w.isNamed(v.Next):
-			w.cases(v.Next, f, "\n    ")
-		default:
-			w.expr(v.Next, f, loosest)
+		if w.isFreeAtTimes[v] {
+			relational = append(relational, v)
+			continue
 		}
-		w.put(";\n")
+		w.put(section, "  next(", w.vars[v], ") := ")
+		w.nextValue(v, loosest)
+		section = ""
+	}
+	for _, v := range relational {
+		w.put("TRANS  -- where next(", w.vars[v], ") equals itself, it is any value\n  next(", w.vars[v], ") = ")
+		w.nextValue(v, shift)
 	}
 	for _, v := range slices.Concat(w.module.vars, w.module.choices) {
 		if f := formOf(v.Type); f != plain && v.Type.Kind() == ir.KindRange && v.Init == nil {
@@ -168,6 +177,19 @@ func (w *writer) assignments() {
 			w.put(";\n")
 		}
 	}
+}
+
+func (w *writer) nextValue(v *ir.Var, need level) {
+	w.assigned = v
+	switch f, op := w.formOf(v), v.Next.Op(); {
+	case f == plain && !w.isPlain(v.Next):
+		w.wordAsInteger(v.Next, v.Type.Values())
+	case (op == ir.OpIte || op == ir.OpSwitch) && !w.isNamed(v.Next):
+		w.cases(v.Next, f, "\n    ")
+	default:
+		w.expr(v.Next, f, need)
+	}
+	w.put(";\n")
 }
 
 // wordAsInteger lists the values: NuSMV would object to toint, which gives some outside the range.
@@ -191,6 +213,7 @@ func (w *writer) constraints() {
 		}
 	}
 	section("INIT", w.model.Init)
+	w.orderHints()
 	for _, agent := range w.model.Agents {
 		section("TRANS", agent.Legal)
 	}

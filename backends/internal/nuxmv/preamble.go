@@ -22,7 +22,8 @@ func (w *writer) preamble(source *ir.Model) {
 			"words and its line. A caller waits until the callee's counter is idle again.")
 	}
 	if slices.ContainsFunc(source.Vars, func(v *ir.Var) bool { return formOf(v.Type) != plain }) {
-		note("Words wrap, and mix only with words of their own type: 5 is 0ud8_5 or 0sd32_5.")
+		note("Words wrap, and mix only with words of their own type: 5 is 0ud8_5 or 0sd8_5.",
+			"A word is narrower than its declared type where its reachable values allow that.")
 	}
 	if source.Atomic != nil {
 		note(w.guardAdvice(source.Atomic)...)

@@ -1,4 +1,4 @@
-package pass
+package ranges
 
 import (
 	"github.com/modelc/modelc/internal/control"
@@ -16,6 +16,7 @@ type boxEvaluator struct {
 	epoch      int
 	fuel       int // how many more parts of the current guard may be used
 	work       int
+	keepsArms  bool // the bounds of a choice between values hold all of them, even one that is never taken
 }
 
 type boundsEntry struct {
@@ -94,6 +95,9 @@ func (ev *boxEvaluator) bounds(e *ir.Expr) ir.Interval {
 	if len(e.Args()) == 0 {
 		return e.Bounds()
 	}
+	if missing := e.ID() + 1 - len(ev.memo); missing > 0 {
+		ev.memo = append(ev.memo, make([]boundsEntry, missing)...)
+	}
 	if ev.memo[e.ID()].epoch != ev.epoch {
 		ev.work += 4 * len(e.Args())
 		ev.memo[e.ID()] = boundsEntry{ev.epoch, ev.compute(e).Meet(e.Bounds())}
@@ -109,16 +113,16 @@ func (ev *boxEvaluator) compute(e *ir.Expr) ir.Interval {
 		return num.Span(1, 1).Sub(first)
 	case op == ir.OpFit:
 		return e.Target().FitBounds(first)
-	case op == ir.OpIte && first.IsPoint():
+	case op == ir.OpIte && first.IsPoint() && !ev.keepsArms:
 		return ev.bounds(args[2-first.Lo.Index()])
 	case op == ir.OpIte:
 		return ev.bounds(args[1]).Join(ev.bounds(args[2]))
-	case op == ir.OpSwitch && first.IsPoint():
+	case op == ir.OpSwitch && first.IsPoint() && !ev.keepsArms:
 		return ev.bounds(e.Arm(first.Lo))
 	case op == ir.OpSwitch:
 		all := ev.bounds(args[len(args)-1])
 		for i, key := range e.Keys() {
-			if first.Has(key) {
+			if first.Has(key) || ev.keepsArms {
 				all = all.Join(ev.bounds(args[i+1]))
 			}
 		}
