@@ -109,10 +109,11 @@ type Agent struct {
 	Legal *Expr // over the state and the agent's own choices
 }
 
-// A Define names a condition on states, for the readers of emitted models.
+// A Define names a condition or a symbolic value of states, for the readers of emitted models.
 type Define struct {
-	Name string
-	Expr *Expr
+	Component string
+	Name      string
+	Expr      *Expr
 }
 
 // Atomic hides the states inside a run, such as one call of a contract. A run leads from one boundary

@@ -143,8 +143,9 @@ func (r *reader) bind(rule *bindingRule) {
 			r.formulas[target.Let] = r.formula(rule.Value)
 		}
 	case "define":
-		r.require(target.First != nil && target.Second == nil && target.Args == nil, target.Pos, "expected a name")
-		r.model.Defines = append(r.model.Defines, Define{Name: target.First.String(), Expr: r.condition(rule.Value)})
+		r.require(target.First != nil && target.Args == nil, target.Pos, "expected a name")
+		name := qualified(target.First, target.Second)
+		r.model.Defines = append(r.model.Defines, Define{Component: name[0], Name: name[1], Expr: r.expr(rule.Value)})
 	default:
 		v, value := r.expr(target).variable, r.expr(rule.Value)
 		r.require(v != nil && !v.choice, target.Pos, "expected a variable")

@@ -33,7 +33,7 @@ func (m *Model) String() string {
 	}
 	p.constraints(m)
 	for _, d := range m.Defines {
-		p.line("define %s = %s", quoteName(d.Name), p.expr(d.Expr))
+		p.line("define %s = %s", varName(&Var{Component: d.Component, Name: d.Name}), p.expr(d.Expr))
 	}
 	for _, property := range m.Properties {
 		keyword := "property"

@@ -26,7 +26,9 @@ func Validate(m *Model) error {
 		c.condition("a fairness constraint", e)
 	}
 	for _, d := range m.Defines {
-		c.stateCondition("define "+d.Name, d.Expr)
+		if subject := "define " + d.Name; c.require(d.Expr != nil && d.Expr.sort != nil, subject, "is neither a condition nor a symbol") {
+			c.require(!c.expr(subject, d.Expr), subject, "reads a choice")
+		}
 	}
 	if m.Atomic != nil {
 		c.stateCondition("the boundary", m.Atomic.Boundary)

@@ -1,6 +1,7 @@
 package pdl
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modelc/modelc/internal/diag"
@@ -128,21 +129,53 @@ func (c *compiler) record(counter *ir.Var, location int, writes effect) {
 // applyTables sets every variable's next value. Callees come first in each chain of tables, so
 // the rows of a caller, which is then waiting, never hide those of the routine that is running.
 func (c *compiler) applyTables() {
+	selectors := c.selectors()
 	for _, v := range c.model.Vars {
 		for _, t := range slices.Backward(c.tables[v]) {
-			v.Next = c.b.Switch(t.counter.Expr(), t.rows, v.Next)
+			v.Next = c.b.Switch(cmp.Or(selectors[t.counter], t.counter.Expr()), t.rows, v.Next)
 		}
 	}
+}
+
+// selectors returns for each counter a value that is idle unless the routine has been called. In reachable
+// states that is the counter itself. In the others it keeps unrelated routines from running at once,
+// which makes the backward steps of NuSMV and its like many times cheaper.
+func (c *compiler) selectors() map[*ir.Var]*ir.Expr {
+	b, selectors, called := c.b, map[*ir.Var]*ir.Expr{}, map[*routine]*ir.Expr{}
+	if k := c.contract; k != nil {
+		for i, r := range k.runs {
+			called[r] = c.at(k.call, i+1)
+		}
+	}
+	for _, r := range slices.Backward(c.calleesUp) {
+		selector := r.counter.Expr()
+		if called[r] != nil && r != c.main {
+			selector = b.Ite(called[r], selector, c.code(r.counter, idle))
+			c.model.Defines = append(c.model.Defines, ir.Define{Component: r.Name, Name: "$at", Expr: selector})
+		}
+		selectors[r.counter] = selector
+		waits := map[*routine][]ir.Case{}
+		for i, l := range r.locations {
+			waits[l.callee] = append(waits[l.callee], ir.Case{Key: num.Of(int64(firstLocation + i)), Value: b.Bool(true)})
+		}
+		for _, callee := range r.callees {
+			if rows := waits[callee]; rows != nil {
+				called[callee] = b.Or(cmp.Or(called[callee], b.Bool(false)), b.Switch(selector, rows, b.Bool(false)))
+				delete(waits, callee)
+			}
+		}
+	}
+	return selectors
 }
 
 func (c *compiler) finishProgram() {
 	c.applyTables()
 	c.main.counter.Init = c.code(c.main.counter, c.main.entry())
-	c.model.Defines = []ir.Define{
+	c.model.Defines = append(c.model.Defines, []ir.Define{
 		{Name: "done", Expr: c.at(c.status, int(finished))},
 		{Name: "error", Expr: c.at(c.status, int(failed))},
 		{Name: "aborted", Expr: c.at(c.status, int(aborted))},
-	}
+	}...)
 	if c.outcomes[blocked] {
 		c.model.Fairness = []*ir.Expr{c.b.Not(c.statusIs(blocked))}
 	}

@@ -97,10 +97,10 @@ func (c *compiler) finishContract() {
 			}
 		}
 	}
-	c.model.Defines = []ir.Define{
+	c.model.Defines = append(c.model.Defines, []ir.Define{
 		{Name: "between_calls", Expr: between}, {Name: "error", Expr: k.failed.Expr()},
 		{Name: "undoing", Expr: undoing}, {Name: "ending", Expr: ending},
-	}
+	}...)
 }
 
 // startRuns adds the step that leaves a boundary state.

@@ -9,7 +9,7 @@ import (
 // Narrow gives each integer only the bits that its reachable values need, and replaces the variables that have only one value.
 func Narrow(m *ir.Model, meter *limit.Meter) *ir.Model {
 	r := rewrite{fixed: map[*ir.Var]ir.Int{}, retyped: map[*ir.Var]*ir.Type{}}
-	for i, values := range ranges.OfVariables(Copy(m), meter) {
+	for i, values := range ranges.Analyse(Copy(m), meter).Variables {
 		v := m.Vars[i]
 		width, signed := values.Bits()
 		declaredWidth, _ := v.Type.Values().Bits()

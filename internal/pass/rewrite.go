@@ -45,6 +45,9 @@ type rewrite struct {
 	dropped map[*ir.Var]bool // read by nothing that stays, apart from defines
 	fixed   map[*ir.Var]ir.Int
 	retyped map[*ir.Var]*ir.Type // holds every reachable value
+	// rebuilt lists operations, operands first, that rebuild makes in its own way.
+	rebuilt []*ir.Expr
+	rebuild func(e *ir.Expr, b *ir.Builder, copied func(*ir.Expr) *ir.Expr) *ir.Expr
 }
 
 func (r rewrite) apply(m *ir.Model) *ir.Model {
@@ -67,6 +70,9 @@ func (r rewrite) apply(m *ir.Model) *ir.Model {
 			originals = append(originals, v)
 		}
 	}
+	for _, e := range r.rebuilt {
+		s.Bind(e, r.rebuild(e, b, s.Apply))
+	}
 	for i, v := range out.Vars {
 		if originals[i].Init != nil {
 			v.Init = s.Apply(originals[i].Init)
@@ -83,8 +89,8 @@ func (r rewrite) apply(m *ir.Model) *ir.Model {
 		out.Fairness = append(out.Fairness, s.Apply(e))
 	}
 	for _, d := range m.Defines {
-		if !slices.ContainsFunc(ir.Support(d.Expr), func(v *ir.Var) bool { return r.dropped[v] }) {
-			out.Defines = append(out.Defines, ir.Define{Name: d.Name, Expr: s.Apply(d.Expr)})
+		if r.dropped == nil || !slices.ContainsFunc(ir.Support(d.Expr), func(v *ir.Var) bool { return r.dropped[v] }) {
+			out.Defines = append(out.Defines, ir.Define{Component: d.Component, Name: d.Name, Expr: s.Apply(d.Expr)})
 		}
 	}
 	copyProperties(m, out, s)

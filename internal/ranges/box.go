@@ -16,7 +16,8 @@ type boxEvaluator struct {
 	epoch      int
 	fuel       int // how many more parts of the current guard may be used
 	work       int
-	keepsArms  bool // the bounds of a choice between values hold all of them, even one that is never taken
+	observe    func(e *ir.Expr, x, y ir.Interval) // sees each binary operation
+	keepsArms  bool                               // the bounds of a choice between values hold all of them, even one that is never taken
 }
 
 type boundsEntry struct {
@@ -99,7 +100,7 @@ func (ev *boxEvaluator) bounds(e *ir.Expr) ir.Interval {
 		ev.memo = append(ev.memo, make([]boundsEntry, missing)...)
 	}
 	if ev.memo[e.ID()].epoch != ev.epoch {
-		ev.work += 4 * len(e.Args())
+		ev.work += 4
 		ev.memo[e.ID()] = boundsEntry{ev.epoch, ev.compute(e).Meet(e.Bounds())}
 	}
 	return ev.memo[e.ID()].bounds
@@ -121,6 +122,7 @@ func (ev *boxEvaluator) compute(e *ir.Expr) ir.Interval {
 		return ev.bounds(e.Arm(first.Lo))
 	case op == ir.OpSwitch:
 		all := ev.bounds(args[len(args)-1])
+		ev.work += len(args)
 		for i, key := range e.Keys() {
 			if first.Has(key) || ev.keepsArms {
 				all = all.Join(ev.bounds(args[i+1]))
@@ -128,5 +130,9 @@ func (ev *boxEvaluator) compute(e *ir.Expr) ir.Interval {
 		}
 		return all
 	}
-	return e.Op().Bounds(first, ev.bounds(args[1]))
+	second := ev.bounds(args[1])
+	if ev.observe != nil {
+		ev.observe(e, first, second)
+	}
+	return e.Op().Bounds(first, second)
 }

@@ -18,8 +18,17 @@ const (
 	maxWork      = 30_000_000 // intervals computed before the analysis gives up
 )
 
-// OfVariables returns an interval for each of m's variables. It adds expressions to m.
-func OfVariables(m *ir.Model, meter *limit.Meter) []ir.Interval {
+// Facts hold in all reachable states of a model.
+type Facts struct {
+	Variables []ir.Interval // by index
+
+	model  *ir.Model
+	graph  *control.Graph // nil if the model was too large, so that only the types are known
+	places []place
+}
+
+// Analyse adds expressions to m.
+func Analyse(m *ir.Model, meter *limit.Meter) *Facts {
 	var declared, initial box
 	places := 0
 	for _, v := range m.Vars {
@@ -31,20 +40,51 @@ func OfVariables(m *ir.Model, meter *limit.Meter) []ir.Interval {
 	}
 	maxEdges := maxIntervals / (len(m.Vars) + 20)
 	if len(m.Vars) == 0 || places > maxEdges {
-		return declared
+		return &Facts{Variables: declared}
 	}
 	graph := control.Unfold(m, maxEdges, meter)
 	a := &analysis{declared: declared, places: make([]place, len(graph.Nodes)), boxes: min(maxBoxes, maxEdges/len(graph.Nodes))}
 	if !a.run(graph, newBoxEvaluator(m), initial, meter) {
-		return declared
+		return &Facts{Variables: declared}
 	}
-	all := slices.Clone(initial)
 	for _, p := range a.places {
 		for _, b := range p.boxes {
-			all.absorb(b, declared, false)
+			initial.absorb(b, declared, false)
 		}
 	}
-	return all
+	return &Facts{Variables: initial, model: m, graph: graph, places: a.places}
+}
+
+// Operands bounds the two operands of some operations, wherever a step or a property depends on their result.
+// An operation on which none ever depends is left out. It reports false if nothing is known.
+func (f *Facts) Operands(isWanted func(*ir.Expr) bool, meter *limit.Meter) (map[*ir.Expr][2]ir.Interval, bool) {
+	if f.graph == nil {
+		return nil, false
+	}
+	found, ev, roots := map[*ir.Expr][2]ir.Interval{}, newBoxEvaluator(f.model), f.model.Roots()
+	ev.observe = func(e *ir.Expr, x, y ir.Interval) {
+		if earlier, seen := found[e]; seen {
+			found[e] = [2]ir.Interval{earlier[0].Join(x), earlier[1].Join(y)}
+		} else if isWanted(e) {
+			found[e] = [2]ir.Interval{x, y}
+		}
+	}
+	for _, n := range f.graph.Nodes {
+		for _, b := range f.places[n.Index].boxes {
+			meter.Tick()
+			ev.box, ev.epoch = append(ev.box[:0], b...), ev.epoch+1
+			for i, v := range f.graph.Counters {
+				ev.box[v.Index()] = num.Point(n.Values[i])
+			}
+			for _, e := range roots {
+				ev.bounds(e)
+			}
+			if ev.work > 4*maxWork {
+				return nil, false
+			}
+		}
+	}
+	return found, true
 }
 
 type analysis struct {

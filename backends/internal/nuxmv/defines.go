@@ -40,7 +40,7 @@ func (w *writer) findNamed() {
 			uses[arg.ID()], byID[arg.ID()] = uses[arg.ID()]+timesWritten(byID[id], i), arg
 		}
 	}
-	w.used, w.named, w.readsChoice = byID, make([]bool, count), make([]bool, count)
+	w.named = make([]bool, count)
 	for _, d := range w.model.Defines {
 		w.named[d.Expr.ID()] = len(d.Expr.Args()) > 0
 	}
@@ -50,9 +50,7 @@ func (w *writer) findNamed() {
 			continue
 		}
 		own := extent{1, 1}
-		w.readsChoice[id] = e.Var() != nil && e.Var().IsChoice()
 		for i, arg := range e.Args() {
-			w.readsChoice[id] = w.readsChoice[id] || w.readsChoice[arg.ID()]
 			inner := extents[arg.ID()]
 			if isChained := i == len(e.Args())-1 && (e.Op() == ir.OpIte || e.Op() == ir.OpSwitch); !isChained {
 				inner.depth++

@@ -1,6 +1,7 @@
 package nuxmv
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/modelc/modelc/internal/num"
@@ -134,6 +135,10 @@ func (w *writer) inline(e *ir.Expr, f form, need level) {
 		w.put(" : ")
 		w.expr(args[2], f, choice)
 	case ir.OpSwitch:
+		if w.symbols[args[0].Sort()] != nil && e.Sort() == ir.Bool() && !slices.ContainsFunc(args[1:], func(arm *ir.Expr) bool { return arm.Op() != ir.OpConst }) {
+			w.membership(e, need)
+			return
+		}
 		defer w.close(need == primary && w.open(unary, need))
 		w.cases(e, f, " ")
 	default:
@@ -246,6 +251,23 @@ func (w *writer) within(operand func(), values ir.Interval, f form) {
 	w.constant(nil, values.Hi, f, shift)
 }
 
+// membership writes a table of truth values as the set of the symbols that it lists.
+func (w *writer) membership(e *ir.Expr, need level) {
+	selector := e.Args()[0]
+	if e.Args()[1].IsFalse() {
+		w.put("!")
+		need = primary
+	}
+	defer w.close(w.open(comparison, need))
+	w.expr(selector, plain, unary)
+	w.put(" in ")
+	var listed []string
+	for _, key := range e.Keys() {
+		listed = append(listed, w.symbols[selector.Sort()][key.Index()])
+	}
+	w.enumeration(listed)
+}
+
 // cases writes a chain of conditions and tables as one case expression, with the separator before each arm.
 func (w *writer) cases(e *ir.Expr, f form, separator string) {
 	arm := func(value *ir.Expr) {
@@ -271,7 +293,7 @@ func (w *writer) cases(e *ir.Expr, f form, separator string) {
 			w.put(" = ")
 			w.constant(args[0].Sort(), key, exact, shift)
 			arm(args[i+1])
-			if v := args[0].Var(); v != nil && v == w.assigned && separator != " " && len(v.Sites) > 0 && v.Sites[key.Index()].Text != "" {
+			if v := w.assigned; separator != " " && v.Type == args[0].Sort() && len(v.Sites) > 0 && v.Sites[key.Index()].Text != "" {
 				site := v.Sites[key.Index()]
 				w.comment("  ", "line "+strconv.Itoa(site.Pos.Line())+": "+site.Text)
 			}

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/modelc/modelc/internal/num"
-	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/internal/ranges"
 	"github.com/modelc/modelc/ir"
 )
@@ -57,7 +56,7 @@ func isSmall(values ir.Interval, most int64) bool {
 // and quotients of 32-bit words are beyond NuSMV, and most C variables never need them. Unlike a pass,
 // this folds nothing: every condition is still written, for the checker to decide.
 func (w *writer) chooseStorage() {
-	stored := ranges.OfVariables(pass.Copy(w.model), w.meter)
+	stored := ranges.Analyse(w.model, w.meter).Variables
 	for i, v := range w.model.Vars {
 		declared := wordFor(v.Type.Values())
 		needed := wordFor(stored[i])
@@ -89,12 +88,13 @@ func formOf(t *ir.Type) form {
 
 // isPlain reports whether e can be written with no word, other than inside conditions.
 func (w *writer) isPlain(e *ir.Expr) bool {
-	if w.plainness[e.ID()] == 0 {
-		if w.plainness[e.ID()] = -1; w.computePlain(e) {
-			w.plainness[e.ID()] = 1
-		}
+	if len(e.Args()) == 0 || e.Sort() != nil {
+		return w.computePlain(e)
 	}
-	return w.plainness[e.ID()] > 0
+	if _, known := w.plainness[e]; !known {
+		w.plainness[e] = w.computePlain(e)
+	}
+	return w.plainness[e]
 }
 
 func (w *writer) computePlain(e *ir.Expr) bool {

@@ -1,6 +1,7 @@
 package nuxmv
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -144,12 +145,15 @@ func (n *names) nameAll(vars []*ir.Var, isDue func(name string) bool) {
 	}
 }
 
+// homeOf returns the module of a define. A component with no variable has none.
+func (n *names) homeOf(d ir.Define) *module { return cmp.Or(n.moduleOf[d.Component], n.root) }
+
 func (n *names) nameDefines(m *ir.Model) {
 	for _, d := range m.Defines {
-		id := n.local(n.root, d.Name)
+		id := n.local(n.homeOf(d), d.Name)
 		n.defines = append(n.defines, id)
 		n.noteRenaming("the condition "+d.Name, d.Name, id)
-		if v := d.Expr.Var(); v != nil && v.Component == "" && n.vars[v] == "" {
+		if v := d.Expr.Var(); v != nil && v.Component == d.Component && n.vars[v] == "" {
 			n.vars[v] = id
 		}
 	}
@@ -184,4 +188,8 @@ func (n *names) path(from, home *module, id string) string {
 		id = n.parameter + "." + id
 	}
 	return id
+}
+
+func (n *names) nameOf(v *ir.Var, from *module) string {
+	return n.path(from, n.moduleOf[v.Component], n.vars[v])
 }

@@ -29,24 +29,20 @@ type writer struct {
 	module   *module // that out belongs to
 	assigned *ir.Var // whose next value is being written
 
-	bounds        func(*ir.Expr) ir.Interval // in any state of the SMV model
-	isFreeAtTimes map[*ir.Var]bool
-	copiedTo      map[*ir.Var]*ir.Var // for a choice that is written as a next value
-	used          []*ir.Expr          // by ID; nil for what the model does not hold
-	readsChoice   []bool              // by expression
-	named         []bool              // by expression
-	plainness     []int8              // by expression: 1, -1, or 0 if not yet known
-	definitions   map[written]definition
-	temporaries   int
+	bounds      func(*ir.Expr) ir.Interval // in any state of the SMV model
+	named       []bool                     // by expression
+	plainness   map[*ir.Expr]bool
+	definitions map[written]definition
+	temporaries int
 }
 
 // Write panics with a *diag.Error if SMV cannot express a property.
 func Write(source *ir.Model, meter *limit.Meter) Text {
-	m := fitProperties(pass.RemoveBoundary(source), source)
-	w := &writer{names: newNames(m), model: m, meter: meter, plainness: make([]int8, m.Builder().Count()), definitions: map[written]definition{}}
+	m := pass.NarrowOperands(pass.RemoveBoundary(source), meter)
+	fitProperties(m, source)
+	w := &writer{names: newNames(m), model: m, meter: meter, plainness: map[*ir.Expr]bool{}, definitions: map[written]definition{}}
 	w.chooseStorage()
 	w.findNamed()
-	w.dropCopiedChoices()
 	w.writeDefines()
 	for _, home := range append(w.modules, w.root) {
 		w.out, w.module = nil, home
@@ -79,12 +75,12 @@ func (w *writer) comment(indent, text string) {
 func (w *writer) writeDefines() {
 	for i, d := range w.model.Defines {
 		if key := (written{d.Expr, plain}); w.isNamed(d.Expr) && w.definitions[key].home == nil {
-			w.definitions[key] = definition{w.root, w.defines[i]}
+			w.definitions[key] = definition{w.homeOf(d), w.defines[i]}
 		}
 	}
 	for i, d := range w.model.Defines {
-		if v := d.Expr.Var(); v == nil || v.Component != "" || w.vars[v] != w.defines[i] {
-			w.addDefine(definition{w.root, w.defines[i]}, func() { w.inline(d.Expr, plain, loosest) })
+		if v := d.Expr.Var(); v == nil || v.Component != d.Component || w.vars[v] != w.defines[i] {
+			w.addDefine(definition{w.homeOf(d), w.defines[i]}, func() { w.inline(d.Expr, plain, loosest) })
 		}
 	}
 }
@@ -93,6 +89,9 @@ func (w *writer) sections(home *module) {
 	// NuSMV orders its variables as they are declared, and does best with control first.
 	control := slices.DeleteFunc(slices.Clone(home.vars), func(v *ir.Var) bool { return !v.Control })
 	data := slices.DeleteFunc(slices.Clone(home.vars), func(v *ir.Var) bool { return v.Control })
+	if home == w.root {
+		w.liftCounters()
+	}
 	if len(home.choices) > 0 {
 		w.put("IVAR\n")
 		w.declare(home.choices)
@@ -101,7 +100,7 @@ func (w *writer) sections(home *module) {
 		w.put("VAR\n")
 	}
 	if w.declare(control); home == w.root {
-		for _, inner := range slices.SortedStableFunc(slices.Values(w.modules), controlFirst) {
+		for _, inner := range w.modules {
 			w.put("  ", inner.instance, " : ", inner.name, "(self);\n")
 		}
 	}
@@ -149,26 +148,17 @@ func (w *writer) enumeration(symbols []string) {
 }
 
 func (w *writer) assignments() {
-	var relational []*ir.Var
-	section := "ASSIGN\n"
+	if len(w.module.vars) > 0 {
+		w.put("ASSIGN\n")
+	}
 	for _, v := range w.module.vars {
 		if v.Init != nil {
-			w.put(section, "  init(", w.vars[v], ") := ")
+			w.put("  init(", w.vars[v], ") := ")
 			w.expr(v.Init, w.formOf(v), loosest)
 			w.put(";\n")
-			section = ""
 		}
-		if w.isFreeAtTimes[v] {
-			relational = append(relational, v)
-			continue
-		}
-		w.put(section, "  next(", w.vars[v], ") := ")
-		w.nextValue(v, loosest)
-		section = ""
-	}
-	for _, v := range relational {
-		w.put("TRANS  -- where next(", w.vars[v], ") equals itself, it is any value\n  next(", w.vars[v], ") = ")
-		w.nextValue(v, shift)
+		w.put("  next(", w.vars[v], ") := ")
+		w.nextValue(v)
 	}
 	for _, v := range slices.Concat(w.module.vars, w.module.choices) {
 		if f := formOf(v.Type); f != plain && v.Type.Kind() == ir.KindRange && v.Init == nil {
@@ -179,7 +169,7 @@ func (w *writer) assignments() {
 	}
 }
 
-func (w *writer) nextValue(v *ir.Var, need level) {
+func (w *writer) nextValue(v *ir.Var) {
 	w.assigned = v
 	switch f, op := w.formOf(v), v.Next.Op(); {
 	case f == plain && !w.isPlain(v.Next):
@@ -187,7 +177,7 @@ func (w *writer) nextValue(v *ir.Var, need level) {
 	case (op == ir.OpIte || op == ir.OpSwitch) && !w.isNamed(v.Next):
 		w.cases(v.Next, f, "\n    ")
 	default:
-		w.expr(v.Next, f, need)
+		w.expr(v.Next, f, loosest)
 	}
 	w.put(";\n")
 }

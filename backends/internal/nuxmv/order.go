@@ -4,64 +4,40 @@ package nuxmv
 // interleaves words that meet in the model, at the place of the first. It is fastest with control on top.
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 
-	"github.com/modelc/modelc/internal/num"
 	"github.com/modelc/modelc/ir"
 )
 
-// controlFirst orders the modules with no word before the others.
-func controlFirst(a, b *module) int {
-	rank := func(m *module) int {
-		return num.OfBool(slices.ContainsFunc(m.vars, func(v *ir.Var) bool { return formOf(v.Type) != plain })).Index()
-	}
-	return cmp.Compare(rank(a), rank(b))
-}
-
-// dropCopiedChoices finds each word that is chosen only to be stored in one variable. As an input it would
-// lift all the data that it meets above the program counters, so it is written as that variable's next value.
-func (w *writer) dropCopiedChoices() {
-	w.copiedTo, w.isFreeAtTimes = map[*ir.Var]*ir.Var{}, map[*ir.Var]bool{}
-	// storedIn gives the one variable for which an expression is only ever a candidate for the next value, or nil.
-	storedIn := map[*ir.Expr]*ir.Var{}
-	use := func(e *ir.Expr, v *ir.Var) {
-		if earlier, used := storedIn[e]; used && earlier != v {
-			v = nil
-		}
-		storedIn[e] = v
-	}
+// liftCounters declares an idle input for each counter, which draws the counter above all data.
+func (w *writer) liftCounters() {
+	hasWideInput := slices.ContainsFunc(w.model.Choices, func(v *ir.Var) bool { return formOf(v.Type) != plain })
+	var counters []*ir.Var
 	for _, v := range w.model.Vars {
-		use(v.Next, v)
-	}
-	for e := range w.model.Constraints() {
-		use(e, nil)
-	}
-	for _, e := range slices.Backward(w.used) {
-		for i := 0; e != nil && w.readsChoice[e.ID()] && i < len(e.Args()); i++ {
-			if i > 0 && (e.Op() == ir.OpIte || e.Op() == ir.OpSwitch) {
-				use(e.Args()[i], storedIn[e])
-			} else {
-				use(e.Args()[i], nil)
-			}
+		if v.Control && v.Type.Kind() == ir.KindEnum && len(w.symbols[v.Type]) > 1 {
+			counters = append(counters, v)
 		}
 	}
-	for _, choice := range w.model.Choices {
-		if v := storedIn[choice.Expr()]; v != nil && v.Type == choice.Type && v.Type.Kind() == ir.KindWord && w.formOf(v) == w.formOf(choice) {
-			w.copiedTo[choice], w.isFreeAtTimes[v] = v, true
+	if len(counters) == 0 || len(w.modules) < 2 && !hasWideInput {
+		return
+	}
+	w.put("IVAR  -- These mean nothing. They make NuSMV put the counters first in its variable order.\n")
+	ids := make([]string, len(counters))
+	for i, v := range counters {
+		ids[i] = w.local(w.root, "_"+strconv.Itoa(i+1))
+		w.put("  ", ids[i], " : ")
+		w.enumeration(w.symbols[v.Type][:2])
+		w.put(";\n")
+	}
+	w.put("TRANS")
+	for i, v := range counters {
+		if i%4 == 0 {
+			w.put("\n ")
 		}
+		w.put(" ", ids[i], " = ", w.nameOf(v, w.root), " |")
 	}
-	for _, home := range w.moduleOf {
-		home.choices = slices.DeleteFunc(home.choices, func(choice *ir.Var) bool { return w.copiedTo[choice] != nil })
-	}
-}
-
-// nameOf returns how a module writes a variable or a choice.
-func (w *writer) nameOf(v *ir.Var, from *module) string {
-	if target := w.copiedTo[v]; target != nil {
-		return "next(" + w.nameOf(target, from) + ")"
-	}
-	return w.path(from, w.moduleOf[v.Component], w.vars[v])
+	w.put(" TRUE;\n")
 }
 
 // orderHints shows NuSMV the comparisons between wide words that only the properties make.

@@ -19,7 +19,8 @@ func (w *writer) preamble(source *ir.Model) {
 	note("Model " + source.Name + ". Add properties at the end, in MODULE main.")
 	if slices.ContainsFunc(source.Vars, func(v *ir.Var) bool { return len(v.Sites) > 0 }) {
 		note("Each function is a module. Its counter, program, names the statement that runs next, by its",
-			"words and its line. A caller waits until the callee's counter is idle again.")
+			"words and its line. A caller waits until the callee's counter is idle again.",
+			"Where a module defines at, that is its counter, or idle if nothing has called it.")
 	}
 	if slices.ContainsFunc(source.Vars, func(v *ir.Var) bool { return formOf(v.Type) != plain }) {
 		note("Words wrap, and mix only with words of their own type: 5 is 0ud8_5 or 0sd8_5.",
@@ -70,7 +71,5 @@ func (w *writer) copyOf(e *ir.Expr) *ir.Expr {
 	for _, v := range ir.Support(e) {
 		s.Bind(v.Expr(), w.model.Vars[v.Index()].Expr())
 	}
-	copied := s.Apply(e)
-	w.plainness = append(w.plainness, make([]int8, w.model.Builder().Count()-len(w.plainness))...)
-	return copied
+	return s.Apply(e)
 }
