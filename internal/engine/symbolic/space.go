@@ -18,9 +18,10 @@ type set []bdd.Ref
 
 type space struct {
 	*encoding
-	model *ir.Model
-	graph *control.Graph
-	meter *limit.Meter
+	model   *ir.Model
+	graph   *control.Graph
+	meter   *limit.Meter
+	options Options
 
 	transitions []*transition
 	conditions  map[*ir.Expr]*condition
@@ -31,15 +32,15 @@ type space struct {
 	fair        set
 
 	// A collection keeps what is pinned, for good, or held, until its scope ends.
-	pinned        []bdd.Ref
-	held          []*[]bdd.Ref
-	alwaysCollect bool
+	pinned []bdd.Ref
+	held   []*[]bdd.Ref
 }
 
 // Options tune the engine, for tests.
 type Options struct {
 	MaxEdges      int  // of the control graph; beyond it, program counters are data. 0 is the default.
 	AlwaysCollect bool // exposes a diagram that is used but not held
+	NeverExact    bool // builds every relation under a care set, as wide arithmetic would force
 }
 
 // Open returns the space of a model, to which it adds expressions.
@@ -49,7 +50,7 @@ func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
 	}
 	graph := control.Unfold(m, options.MaxEdges, meter)
 	s := &space{
-		encoding: newEncoding(m, graph, meter), model: m, graph: graph, meter: meter, alwaysCollect: options.AlwaysCollect,
+		encoding: newEncoding(m, graph, meter), model: m, graph: graph, meter: meter, options: options,
 		transitions: make([]*transition, len(graph.Edges)), conditions: map[*ir.Expr]*condition{}, labels: map[*ir.Formula]set{},
 	}
 	s.initial = s.initialStates()
@@ -126,7 +127,7 @@ func (s *space) pin(states set) set {
 
 // breathe is a point at which limits are polled, and every diagram still needed is pinned or held.
 func (s *space) breathe() {
-	if s.meter.Tick(); s.alwaysCollect || s.dd.CollectionDue() {
+	if s.meter.Tick(); s.options.AlwaysCollect || s.dd.CollectionDue() {
 		roots := [][]bdd.Ref{s.pinned}
 		for _, refs := range s.held {
 			roots = append(roots, *refs)

@@ -67,7 +67,7 @@ func (s *space) relationOn(e *control.Edge, states bdd.Ref) *relation {
 	if t.relation != nil {
 		return t.relation
 	}
-	if t.spent >= 4*t.budget {
+	if t.spent >= 4*t.budget && !s.options.NeverExact {
 		t.budget = max(4*t.budget, firstBudget+200*int64(len(t.writes)))
 		s.dd.Within(t.budget, func() { t.relation = s.relate(t, bdd.True) })
 	}

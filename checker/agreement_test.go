@@ -1,0 +1,103 @@
+package checker
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/modelc/modelc/internal/engine"
+	"github.com/modelc/modelc/internal/engine/explicit"
+	"github.com/modelc/modelc/internal/engine/symbolic"
+	"github.com/modelc/modelc/internal/evidence"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/pass"
+	"github.com/modelc/modelc/internal/random"
+	"github.com/modelc/modelc/ir"
+)
+
+type opener func(*ir.Model, *limit.Meter) engine.Space
+
+func reference(m *ir.Model, meter *limit.Meter) engine.Space {
+	return explicit.Open(m, math.MaxInt64, meter)
+}
+
+func symbolicWith(options symbolic.Options) opener {
+	return func(m *ir.Model, meter *limit.Meter) engine.Space { return symbolic.Open(m, options, meter) }
+}
+
+// verdicts runs one engine on a reduced model, and validates its evidence on the original.
+func verdicts(t *testing.T, original, reduced *ir.Model, open opener) (holds []bool, err error) {
+	defer limit.Catch(&err)
+	meter := limit.NewMeter(t.Context(), 0)
+	if err := ir.Validate(reduced); err != nil {
+		return nil, err
+	}
+	reduced = pass.LatchFairness(reduced)
+	holds = make([]bool, len(reduced.Properties))
+	engine.Decide(open(reduced, meter), reduced.Properties, func(i int, result engine.Result) {
+		if holds[i] = result.Holds; result.Trace == nil || err != nil {
+			return
+		}
+		var trace *ir.Trace
+		if trace, err = evidence.Lift(original, reduced, result.Trace, meter); err == nil {
+			err = evidence.Validate(original, original.Properties[i], result.Holds, trace)
+		}
+		if err != nil {
+			err = fmt.Errorf("property %d: %w", i, err)
+		}
+	})
+	return holds, err
+}
+
+func TestEnginesAgreeWithAndWithoutEachPass(t *testing.T) {
+	passes := append([]pass.Pass{
+		{Name: "no pass", Run: func(m *ir.Model, _ *limit.Meter) *ir.Model { return m }},
+		{Name: "narrow operands", Run: pass.NarrowOperands},
+		{Name: "all passes", Run: pass.Optimize},
+	}, pass.Optimizations...)
+	engines := map[string]opener{
+		"explicit":             reference,
+		"bdd":                  symbolicWith(symbolic.Options{AlwaysCollect: true}),
+		"bdd without counters": symbolicWith(symbolic.Options{MaxEdges: 1}),
+		"bdd under care sets":  symbolicWith(symbolic.Options{NeverExact: true}),
+	}
+	seen := map[bool]int{}
+	for seed := range random.Seeds(400) {
+		m, meter := random.Model(seed), limit.NewMeter(t.Context(), 0)
+		want, err := verdicts(t, m, m, reference)
+		if err != nil {
+			t.Fatalf("seed %d: %v\n%s", seed, err, m)
+		}
+		for _, holds := range want {
+			seen[holds]++
+		}
+		for _, p := range passes {
+			reduced := p.Run(m, meter)
+			for name, open := range engines {
+				if got, err := verdicts(t, m, reduced, open); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+					t.Fatalf("seed %d, %s, %s: got %v, %v; want %v\n%s", seed, name, p.Name, got, err, want, m)
+				}
+			}
+		}
+	}
+	if min(seen[true], seen[false])*3 < max(seen[true], seen[false]) {
+		t.Errorf("the random properties are too one-sided to test much: %v", seen)
+	}
+}
+
+func TestEnginesCountTheSameStates(t *testing.T) {
+	for seed := range random.Seeds(300) {
+		m := random.Model(seed)
+		m.Vars[1].Auxiliary, m.Properties = seed%2 == 0, nil
+		var counts []string
+		for _, name := range Engines() {
+			report, err := Check(t.Context(), m, Options{Engine: name, CountStates: true})
+			if err != nil || report.ReachableStates == nil {
+				t.Fatalf("seed %d, %s: %v, %v", seed, name, report, err)
+			}
+			if counts = append(counts, report.ReachableStates.String()); counts[0] != counts[len(counts)-1] {
+				t.Fatalf("seed %d: %v count %v\n%s", seed, Engines(), counts, m)
+			}
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package bdd
+
+import (
+	"math/bits"
+	"testing"
+
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/random"
+)
+
+const testVars = 6
+
+// A table is a function of six variables: bit i is its value where variable 2k has bit k of i.
+type table uint64
+
+func tableOf(m *Manager, f Ref) (t table) {
+	for row := range 64 {
+		a := make(Assignment, 2*testVars)
+		for k := range testVars {
+			a[2*k] = row>>k&1 == 1
+		}
+		if m.Eval(f, a) {
+			t |= 1 << row
+		}
+	}
+	return t
+}
+
+func (t table) exists(k int) (result table) {
+	for row := range 64 {
+		result |= (t>>row | t>>(row^1<<k)) & 1 << row
+	}
+	return result
+}
+
+func TestOperationsMatchTruthTables(t *testing.T) {
+	m, r := New(limit.NewMeter(t.Context(), 0)), random.New(1)
+	pool := make([]Ref, 40)
+	for step := range random.Seeds(20_000) {
+		k := r.IntN(testVars)
+		pool[r.IntN(len(pool))] = m.Var(Var(2 * k))
+		f, g, h := random.Pick(r, pool...), random.Pick(r, pool...).Not(), random.Pick(r, pool...)
+		tf, tg, th := tableOf(m, f), tableOf(m, g), tableOf(m, h)
+		cube := m.Cube([]Var{Var(2 * k), 4})
+		expect := func(name string, got Ref, want table) {
+			if tableOf(m, got) != want || m.Count(got, testVars).Int64() != int64(bits.OnesCount64(uint64(want))) {
+				t.Fatalf("step %d: %s gives %x, want %x", step, name, tableOf(m, got), want)
+			}
+			if (want == tf) != (got == f) {
+				t.Fatalf("step %d: the result of %s is not canonical", step, name)
+			}
+			pool[r.IntN(len(pool))] = got
+		}
+		expect("And", m.And(f, g), tf&tg)
+		expect("Iff", m.Iff(f, h), ^(tf ^ th))
+		expect("Ite", m.Ite(f, g, h), tf&tg|^tf&th)
+		expect("AndExists", m.AndExists(f, g, cube), (tf & tg).exists(k).exists(2))
+		expect("Prime and Unprime", m.Unprime(m.Prime(f, cube), cube), tf)
+		if g != False {
+			expect("Constrain", m.And(g, m.Constrain(f, g)), tf&tg)
+			expect("Pick", m.And(g.Not(), m.Minterm([]Var{0, 2, 4, 6, 8, 10}, m.Pick(g, 2*testVars))), 0)
+		}
+		if step%500 == 0 {
+			m.Collect(pool)
+		}
+	}
+}
+
+// separatedEquality takes about 2^width nodes.
+func separatedEquality(m *Manager, width int) {
+	all := True
+	for i := range width {
+		all = m.And(all, m.Iff(m.Var(Var(2*i)), m.Var(Var(2*(width+i)))))
+	}
+}
+
+func TestWorkAndMemoryAreBounded(t *testing.T) {
+	m := New(limit.NewMeter(t.Context(), 1<<20))
+	if !m.Within(5000, func() { separatedEquality(m, 4) }) || m.Within(5000, func() { separatedEquality(m, 40) }) {
+		t.Error("Within must finish a small diagram, and give up on a huge one")
+	}
+	err := func() (err error) {
+		defer limit.Catch(&err)
+		separatedEquality(m, 40)
+		return nil
+	}()
+	if !limit.IsReached(err) {
+		t.Errorf("got %v, want the memory limit", err)
+	}
+}
