@@ -39,6 +39,7 @@ func compile(in input, lower lowering) (file *syntax.File, safe *syntax.Property
 			file.BindConstants(p.Formula)
 		}
 	}
+	file.Constant = nil // it holds on to all that the lowering knew
 	nameProperties(file.Properties)
 	if !in.replacesProperties() {
 		safe = safeProperty(file)

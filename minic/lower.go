@@ -139,6 +139,7 @@ func (f *function) lower() {
 		f.forget(f.whole(f.result))
 	}
 	f.program.Body = f.sequence(f.code)
+	f.c.Body = nil // a large file need not be in memory in both forms
 }
 
 // fresh returns a name that is new in the function and appears nowhere in the file.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,12 @@ import (
 	"github.com/modelc/modelc/internal/options"
 	"github.com/modelc/modelc/internal/run"
 )
+
+// The library's help repeats the names of a repeatable flag in brackets, which doubles the width of every line.
+func init() {
+	describe, repetition := cli.FlagStringer, regexp.MustCompile(` \[ -.* \]\t`)
+	cli.FlagStringer = func(f cli.Flag) string { return repetition.ReplaceAllString(describe(f), " ...\t") }
+}
 
 // oneOf returns a flag with a fixed set of values, of which the first may be the default.
 func oneOf(name, usage string, hasDefault bool, values ...string) cli.Flag {
@@ -31,7 +38,7 @@ func oneOf(name, usage string, hasDefault bool, values ...string) cli.Flag {
 func readingFlags() []cli.Flag {
 	return []cli.Flag{
 		oneOf("from", "the input `LANGUAGE`, if the extension does not tell", false, frontend.Languages()...),
-		&cli.StringSliceFlag{Name: "property", Aliases: []string{"p"}, Usage: "use `'[name:] FORMULA'` in place of the file's own properties", KeepSpace: true},
+		&cli.StringSliceFlag{Name: "property", Aliases: []string{"p"}, Usage: "use the `FORMULA`, or 'NAME: FORMULA', in place of the file's own properties", KeepSpace: true},
 		&cli.StringSliceFlag{Name: "properties", Usage: "the same, from a `FILE` with one on each line", KeepSpace: true},
 		&cli.StringSliceFlag{Name: "only", Usage: "keep just the properties called `NAME,...`"},
 		&cli.StringSliceFlag{Name: "D", Usage: "define the Mini-C macro `NAME=VALUE`"},

@@ -6,10 +6,18 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
+// Ranges returns for each variable an interval that holds its reachable values.
+func Ranges(m *ir.Model, meter *limit.Meter) []ir.Interval {
+	if ranges.IsTooLarge(m) {
+		return ranges.Declared(m)
+	}
+	return ranges.Analyse(Copy(m), meter).Variables
+}
+
 // Narrow gives each integer only the bits that its reachable values need, and replaces the variables that have only one value.
 func Narrow(m *ir.Model, meter *limit.Meter) *ir.Model {
 	r := rewrite{fixed: map[*ir.Var]ir.Int{}, retyped: map[*ir.Var]*ir.Type{}}
-	for i, values := range ranges.Analyse(Copy(m), meter).Variables {
+	for i, values := range Ranges(m, meter) {
 		v := m.Vars[i]
 		width, signed := values.Bits()
 		declaredWidth, _ := v.Type.Values().Bits()

@@ -12,6 +12,9 @@ import (
 // NarrowOperands helps tools that build one diagram of the whole step. A wide product, quotient or shift has
 // none of a usable size, so it is given only the bits that its operands can have where its result is used.
 func NarrowOperands(m *ir.Model, meter *limit.Meter) *ir.Model {
+	if ranges.IsTooLarge(m) {
+		return m
+	}
 	m = Copy(m)
 	var costly []*ir.Expr
 	ir.Walk(func(e *ir.Expr) {

@@ -27,23 +27,36 @@ type Facts struct {
 	places []place
 }
 
-// Analyse adds expressions to m.
-func Analyse(m *ir.Model, meter *limit.Meter) *Facts {
-	var declared, initial box
-	places := 0
+// Declared returns the values of each variable's type.
+func Declared(m *ir.Model) []ir.Interval {
+	declared := make([]ir.Interval, len(m.Vars))
+	for i, v := range m.Vars {
+		declared[i] = v.Type.Values()
+	}
+	return declared
+}
+
+func maxEdges(m *ir.Model) int { return maxIntervals / (len(m.Vars) + 20) }
+
+// IsTooLarge reports whether Analyse would learn nothing for want of room.
+func IsTooLarge(m *ir.Model) bool {
+	places := 1
 	for _, v := range m.Vars {
-		declared, initial = append(declared, v.Type.Values()), append(initial, v.Type.Values())
-		if v.Init != nil && !v.Control {
-			initial[v.Index()] = v.Init.Bounds()
-		}
 		places += len(v.Sites)
 	}
-	maxEdges := maxIntervals / (len(m.Vars) + 20)
-	if len(m.Vars) == 0 || places > maxEdges {
-		return &Facts{Variables: declared}
+	return places > maxEdges(m)
+}
+
+// Analyse adds expressions to m.
+func Analyse(m *ir.Model, meter *limit.Meter) *Facts {
+	declared, initial := Declared(m), box(Declared(m))
+	for i, v := range m.Vars {
+		if v.Init != nil && !v.Control {
+			initial[i] = v.Init.Bounds()
+		}
 	}
-	graph := control.Unfold(m, maxEdges, meter)
-	a := &analysis{declared: declared, places: make([]place, len(graph.Nodes)), boxes: min(maxBoxes, maxEdges/len(graph.Nodes))}
+	graph := control.Unfold(m, maxEdges(m), meter)
+	a := &analysis{declared: declared, places: make([]place, len(graph.Nodes)), boxes: min(maxBoxes, maxEdges(m)/len(graph.Nodes))}
 	if !a.run(graph, newBoxEvaluator(m), initial, meter) {
 		return &Facts{Variables: declared}
 	}

@@ -165,61 +165,6 @@ func (w *writer) compare(e *ir.Expr, negated bool, need level) {
 	w.infix(x, operators[num.OfBool(negated).Index()], y, w.exact(x, y), comparison, need)
 }
 
-// divide guards every divisor but a constant: NuSMV objects to a zero in any state, reachable or not.
-func (w *writer) divide(e *ir.Expr, f form, need level) {
-	x, y := e.Args()[0], e.Args()[1]
-	exact, operator := plain, "/"
-	if f != plain {
-		// The one quotient that overflows, of the minimum by -1, is still right in its low bits.
-		if exact = wordFor(w.bounds(x).Join(w.bounds(y))); f.width > exact.width {
-			exact = wordFor(w.bounds(x).Join(w.bounds(y)).Join(w.bounds(e)))
-		}
-	}
-	if e.Op() == ir.OpRem {
-		operator = "mod"
-	}
-	w.cast(exact, f, need, func(need level) {
-		if y.Op() != ir.OpConst || y.Value().IsZero() {
-			defer w.close(w.open(choice, need))
-			w.expr(y, exact, shift)
-			w.put(" = ")
-			w.constant(nil, ir.Int{}, exact, shift)
-			if w.put(" ? "); e.Op() == ir.OpRem {
-				w.expr(x, exact, disjunction)
-			} else {
-				w.constant(nil, ir.Int{}, exact, disjunction)
-			}
-			w.put(" : ")
-			need = choice
-		}
-		w.infix(x, operator, y, exact, product, need)
-	})
-}
-
-// shift never lets the count pass the width, which NuSMV would object to.
-func (w *writer) shift(e *ir.Expr, f form, need level) {
-	x, count, operator := e.Args()[0], e.Args()[1], " << "
-	if e.Op() == ir.OpShr {
-		operator = " >> "
-	}
-	defer w.close(w.open(shift, need))
-	w.expr(x, f, unary)
-	w.put(operator)
-	counter, most := wordFor(w.bounds(count)), num.Of(int64(f.width))
-	switch {
-	case count.Op() == ir.OpConst:
-		w.put(num.Min(count.Value(), most).String())
-	case num.Word(counter.width, false).Has(most):
-		w.put("(")
-		w.expr(count, counter, shift)
-		w.put(" < ", counter.constant(most), " ? ")
-		w.expr(count, counter, disjunction)
-		w.put(" : ", counter.constant(most), ")")
-	default:
-		w.expr(count, counter, unary)
-	}
-}
-
 func (w *writer) fit(e *ir.Expr, f form, need level) {
 	x, values := e.Args()[0], e.Target().Values()
 	if e.Target().Kind() == ir.KindRange {

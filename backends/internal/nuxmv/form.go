@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/internal/ranges"
 	"github.com/modelc/modelc/ir"
 )
@@ -56,7 +57,7 @@ func isSmall(values ir.Interval, most int64) bool {
 // and quotients of 32-bit words are beyond NuSMV, and most C variables never need them. Unlike a pass,
 // this folds nothing: every condition is still written, for the checker to decide.
 func (w *writer) chooseStorage() {
-	stored := ranges.Analyse(w.model, w.meter).Variables
+	stored := pass.Ranges(w.model, w.meter)
 	for i, v := range w.model.Vars {
 		declared := wordFor(v.Type.Values())
 		needed := wordFor(stored[i])
@@ -104,7 +105,8 @@ func (w *writer) computePlain(e *ir.Expr) bool {
 		return true
 	case op == ir.OpVar:
 		return formOf(e.Var().Type) == plain
-	case op >= ir.OpBitAnd && op <= ir.OpShr, op == ir.OpFit && formOf(e.Target()) != plain, !isSmall(e.Bounds(), 4*mostValues):
+	case op >= ir.OpBitAnd && op <= ir.OpShr, op == ir.OpFit && formOf(e.Target()) != plain, !isSmall(e.Bounds(), 4*mostValues),
+		(op == ir.OpDiv || op == ir.OpRem) && w.mayBeMisfolded(e):
 		return false
 	case op == ir.OpIte, op == ir.OpSwitch:
 		operands = operands[1:]

@@ -29,18 +29,23 @@ type writer struct {
 	module   *module // that out belongs to
 	assigned *ir.Var // whose next value is being written
 
-	bounds      func(*ir.Expr) ir.Interval // in any state of the SMV model
-	named       []bool                     // by expression
-	plainness   map[*ir.Expr]bool
-	definitions map[written]definition
-	temporaries int
+	bounds       func(*ir.Expr) ir.Interval // in any state of the SMV model
+	named        []bool                     // by expression
+	plainness    map[*ir.Expr]bool
+	definitions  map[written]definition
+	constantArms map[*ir.Expr]bool
+	zero         string // a variable that is always 0, if one is needed
+	temporaries  int
 }
 
 // Write panics with a *diag.Error if SMV cannot express a property.
 func Write(source *ir.Model, meter *limit.Meter) Text {
 	m := pass.NarrowOperands(pass.RemoveBoundary(source), meter)
-	fitProperties(m, source)
-	w := &writer{names: newNames(m), model: m, meter: meter, plainness: map[*ir.Expr]bool{}, definitions: map[written]definition{}}
+	m = fitProperties(m, source)
+	w := &writer{
+		names: newNames(m), model: m, meter: meter, plainness: map[*ir.Expr]bool{}, constantArms: map[*ir.Expr]bool{},
+		definitions: map[written]definition{},
+	}
 	w.chooseStorage()
 	w.findNamed()
 	w.writeDefines()
@@ -53,6 +58,11 @@ func Write(source *ir.Model, meter *limit.Meter) Text {
 	text := Text{Properties: w.properties(), Names: map[string]string{}}
 	w.root.body, w.out = w.out, nil
 
+	size := 0
+	for _, home := range w.moduleOf {
+		size += len(home.defines) + len(home.body)
+	}
+	w.out = make([]byte, 0, size+size/4) // growing it step by step would copy a large model many times
 	w.preamble(source)
 	for _, home := range w.modules {
 		w.put("\nMODULE ", home.name, "(", w.parameter, ")\n")
@@ -104,7 +114,11 @@ func (w *writer) sections(home *module) {
 			w.put("  ", inner.instance, " : ", inner.name, "(self);\n")
 		}
 	}
-	if w.declare(data); len(home.defines) > 0 {
+	if w.declare(data); home == w.root && w.zero != "" {
+		w.put("FROZENVAR  -- This keeps NuSMV from calculating with constants that a guard rules out.\n")
+		w.put("  ", w.zero, " : unsigned word[1];\nINIT ", w.zero, " = 0ud1_0;\n")
+	}
+	if len(home.defines) > 0 {
 		w.put("DEFINE\n")
 	}
 	w.out = append(append(w.out, home.defines...), home.body...)

@@ -3,14 +3,18 @@ package nuxmv
 import (
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/ir"
 )
 
-// fitProperties brings each property of m, which was made from source, into CTL or LTL.
-func fitProperties(m, source *ir.Model) {
+// fitProperties returns m with each property in CTL or LTL. It leaves the source, which m may be, untouched.
+func fitProperties(m, source *ir.Model) *ir.Model {
 	for i := range m.Properties {
 		if f := m.Properties[i].Formula; f.IsCTL() || f.IsLTL() {
 			continue
+		}
+		if m == source {
+			m = pass.Copy(m)
 		}
 		maker, p := logic.Maker{Builder: m.Builder()}, &m.Properties[i]
 		if ctl, ok := maker.AsCTL(p.Formula); ok {
@@ -25,6 +29,7 @@ func fitProperties(m, source *ir.Model) {
 				WithHint("modelc check decides it; leave it out of the SMV with --only"))
 		}
 	}
+	return m
 }
 
 // properties writes the specifications, and returns their names.

@@ -51,6 +51,8 @@ type Parsed struct {
 // Parse reads a translation unit. It panics with a *diag.Error, for limit.Catch.
 func Parse(source *cpp.Result, meter *limit.Meter) Parsed {
 	p := newParser(source.Tokens, meter)
+	source.Tokens = nil // with the parser's own reference gone too, they can be freed
+	defer func() { p.tokens = nil }()
 	for header := range source.Headers {
 		for name, t := range headerTypes[header] {
 			p.scope.symbols[name] = &symbol{typedef: t}
@@ -115,7 +117,7 @@ var ignoredWords = map[string]bool{
 
 func newParser(tokens []cpp.Token, meter *limit.Meter) *parser {
 	p := &parser{meter: meter, file: &File{Constants: map[string]num.Int{}, Names: map[string]bool{}}}
-	p.tokens = make([]cpp.Token, 0, len(tokens))
+	p.tokens = tokens[:0]
 	for i := 0; i < len(tokens); i++ {
 		switch t := tokens[i]; {
 		case t.Is("__attribute__") || t.Is("__attribute"):

@@ -1,0 +1,48 @@
+// floating point
+int main(void) { float x = 1; } // refused: floating
+// ----
+// the heap
+int main(void) { int *p = malloc(4); } // refused: heap
+// ----
+// recursion
+int g(void);
+int f(void) { return g(); }
+int g(void) { return f(); } // refused: f -> g -> f
+// ----
+// unions
+union u { int a; } x; // refused: union
+int main(void) { return x.a; }
+// ----
+// bit-fields
+struct s { int a : 3; } x; // refused: bit-field
+int main(void) { return x.a; }
+// ----
+// variable-length arrays
+int main(void) { int n = 2; int a[n]; } // refused: variable-length
+// ----
+// pointer arithmetic
+int main(void) { int a[2], *p = a; return *(p + 1); } // refused: pointer arithmetic
+// ----
+// no body
+int f(void);
+int main(void) { return f(); } // refused: no body
+// ----
+// an entry with a pointer
+void f(int *p) { *p = 1; } // refused: pointer
+// ----
+// a huge array
+int a[2000000000]; // refused: 1000000
+int main(void) { return a[0]; }
+// ----
+// a local between calls
+//@ property AG f.n = 0 // refused: only during a call
+void f(int n) { }
+// ----
+// a modality in a program
+//@ property [f] true // refused: the only modalities
+void f(void) { }
+int main(void) { }
+// ----
+// a divisor that varies
+//@ property AG 1 / x = 1 // refused: divisor
+int main(void) { int x = 1; }

@@ -1,0 +1,97 @@
+package golden
+
+import (
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/modelc/modelc/backends"
+	"github.com/modelc/modelc/checker"
+	"github.com/modelc/modelc/frontend"
+	"github.com/modelc/modelc/internal/options"
+	"github.com/modelc/modelc/internal/peer"
+)
+
+var record = flag.Bool("record", false, "run NuSMV on the golden files, and store its answers")
+
+func TestOwnGoldenFilesMatch(t *testing.T) {
+	paths, err := Find("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		if result, err := Check(t.Context(), path, Options{Root: ".."}); err != nil || result.Diff != "" {
+			t.Errorf("%s: %v\n%s\nIf that is meant: go run ./cmd/modelc golden update golden/testdata", path, err, result.Diff)
+		}
+	}
+}
+
+// answers gives the hash of an SMV file, and a verdict for each of its properties, from us and from NuSMV.
+func answers(t *testing.T, path string, live bool) (ours, theirs string) {
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(path, ": ", err)
+		}
+	}
+	text, err := os.ReadFile(path)
+	must(err)
+	header, err := options.ParseHeader(string(text))
+	must(err)
+	data, err := os.ReadFile(filepath.Join(filepath.Dir(path), header.Source))
+	must(err)
+	source, err := frontend.Load(t.Context(), header.Source, data, frontend.Options{Defines: header.Defines, Properties: header.Properties})
+	must(err)
+	output, err := backends.Emit(t.Context(), source.Model, backends.Options{Target: "smv"})
+	must(err)
+	report, err := checker.Check(t.Context(), source.Model, checker.Options{})
+	must(err)
+	var holds map[string]bool
+	if live {
+		holds, err = peer.NuSMV(t.Context(), text)
+		must(err)
+	}
+	ours = fmt.Sprintf("%s %x", filepath.Base(path), sha256.Sum256(text))
+	theirs = ours
+	for i, name := range output.Properties {
+		ours += fmt.Sprintf(" %s=%s", name, report.Results[i].Verdict)
+		if value, answered := holds[name]; answered {
+			theirs += fmt.Sprintf(" %s=%s", name, map[bool]checker.Verdict{true: checker.Holds, false: checker.Fails}[value])
+		}
+	}
+	return ours + "\n", theirs + "\n"
+}
+
+func TestNuSMVAgreesOnTheGoldenFiles(t *testing.T) {
+	const answersFile = "testdata/nusmv.txt"
+	_, missing := exec.LookPath(peer.NuSMVCommand)
+	paths, _ := filepath.Glob("testdata/*.smv")
+	var ours, theirs strings.Builder
+	for _, path := range paths {
+		our, their := answers(t, path, missing == nil || *record)
+		ours.WriteString(our)
+		theirs.WriteString(their)
+	}
+	if *record {
+		if err := os.WriteFile(answersFile, []byte(theirs.String()), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Run("recorded", func(t *testing.T) {
+		if recorded, err := os.ReadFile(answersFile); err != nil || string(recorded) != ours.String() {
+			t.Errorf("%v\n%s\nIf a golden file has changed, run go test ./golden -record with NuSMV on the PATH.", err, unified(answersFile, string(recorded), ours.String()))
+		}
+	})
+	t.Run("live", func(t *testing.T) {
+		if missing != nil {
+			t.Skip("NuSMV is not on the PATH")
+		}
+		if diff := unified("NuSMV's answers", theirs.String(), ours.String()); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
