@@ -187,7 +187,7 @@ func TestContractsMeanTheirCallGraphs(t *testing.T) {
 					t.Errorf("%s: %s is %s %s, want %s", name, source.Model.Properties[i].Text, result.Verdict, result.Reason, want[i])
 				}
 				if result.Trace != nil {
-					if s := source.Explain(result.Trace); s.Loop != nil && *s.Loop >= len(s.Steps)-1 {
+					if s := source.Explain(i, result.Trace); s.Loop != nil && *s.Loop >= len(s.Steps)-1 {
 						t.Errorf("%s: the loop of %s has no step", name, source.Model.Properties[i].Text)
 					}
 				}

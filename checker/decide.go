@@ -70,7 +70,7 @@ func (c *check) group(indices []int, together bool) [][]int {
 		}
 		key, size := string(members), len(cone)
 		for _, probe := range pass.UsedProbes(m) {
-			if probe.Strays {
+			if probe.Strays || probe.Binds {
 				key, size = key+"\n"+probe.Name, size+len(m.Vars)
 			}
 		}
@@ -117,7 +117,7 @@ func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 // noPathExists reports whether it is known that no initial state starts a fair path.
 func (c *check) noPathExists() bool {
 	m := c.model
-	unconstrained := len(m.Fairness) == 0 && len(m.Agents) == 0 && m.Init.IsTrue() && m.Legal.IsTrue()
+	unconstrained := len(m.Fairness) == 0 && (m.Atomic != nil || len(m.Agents) == 0 && m.Init.IsTrue() && m.Legal.IsTrue())
 	if unconstrained || !slices.ContainsFunc(c.results, func(r Result) bool { return r.Verdict == Holds }) {
 		return false
 	}

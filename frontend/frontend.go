@@ -12,6 +12,7 @@ import (
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/ir"
+	"github.com/modelc/modelc/smacco"
 )
 
 // Options say how to read a file. An option of another language is ignored.
@@ -25,8 +26,14 @@ type Options struct {
 	Only []string
 	// Defines are the macros of Mini-C.
 	Defines map[string]string
-	// Overflow is what signed overflow does in Mini-C: "wrap", which is the default, or "error".
+	// Overflow is what overflow does in Mini-C: "wrap", which is the default, "error" or "revert".
 	Overflow string
+	// Reentry is how deeply Mini-C's external_call() nests. The default is 1.
+	Reentry *int
+	// SmaccoSemantics is "intended", which is the default, or "deployed".
+	SmaccoSemantics string
+	// Chain, if it is not nil, puts the model on a ledger: "nodes=N,forks=F,confirmations=K", with any key left out.
+	Chain *string
 }
 
 // A PropertyFile has one property on each line. Blank lines and comments (# or //) are skipped.
@@ -42,11 +49,24 @@ type Story = story.Story
 type Source struct {
 	Model    *ir.Model
 	Warnings []string // about what is legal, but may not be what was meant
-	explain  func(*ir.Trace) *Story
+	// Reentry is the depth to which calls re-enter, beyond which verdicts say nothing. It is nil if none can.
+	Reentry *int
+
+	explain   func(int, *ir.Trace) *Story
+	summarize func(int, bool, *Story) string
 }
 
-// Explain tells a trace of the model in source lines, calls and the user's names.
-func (s *Source) Explain(trace *ir.Trace) *Story { return s.explain(trace) }
+// Explain tells a trace for the model's nth property in source lines, calls and the user's names.
+func (s *Source) Explain(property int, trace *ir.Trace) *Story { return s.explain(property, trace) }
+
+// Summarize puts the verdict of the nth property into a sentence, or returns "" if the language has none for it.
+// The story is its evidence, or nil.
+func (s *Source) Summarize(property int, holds bool, story *Story) string {
+	if s.summarize == nil {
+		return ""
+	}
+	return s.summarize(property, holds, story)
+}
 
 // An input is one file to be read.
 type input struct {
@@ -60,14 +80,15 @@ type input struct {
 type language struct {
 	name, extension string
 	load            func(input) (*Source, error)
-	views           map[string]func(input) (string, error)
+	views           views
 }
 
+type views map[string]func(input) (string, error)
+
 var languages = []language{
-	{"minic", ".c", viaPDL(lowerC), map[string]func(input) (string, error){
-		"tokens": dumpC("tokens"), "ast": dumpC("ast"), "pdl": printPDL(lowerC),
-	}},
-	{"pdl", ".pdl", viaPDL(parsePDL), map[string]func(input) (string, error){"pdl": printPDL(parsePDL)}},
+	{"minic", ".c", fromC.load, views{"tokens": dumpC("tokens"), "ast": dumpC("ast"), "pdl": fromC.print}},
+	{"pdl", ".pdl", fromPDL.load, views{"pdl": fromPDL.print}},
+	{"smacco", ".json", fromSmacco.load, views{"pdl": fromSmacco.print}},
 	{"ir", ".ir", loadIR, nil},
 }
 
@@ -88,6 +109,12 @@ func LanguageOf(name string) string {
 		}
 	}
 	return ""
+}
+
+// IsModel reports whether a file that was found in a folder is meant as a model. Most JSON is not.
+func IsModel(name string, data []byte) bool {
+	language := LanguageOf(name)
+	return language != "" && (language != "smacco" || smacco.IsAccount(data))
 }
 
 func (in input) language() (language, error) {

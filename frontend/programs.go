@@ -3,30 +3,42 @@ package frontend
 // This file reads the languages that are lowered to PDL programs.
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/minic"
 	"github.com/modelc/modelc/pdl"
+	"github.com/modelc/modelc/smacco"
 )
 
-type lowering func(input) (pdl.Unit, error)
-
-func (in input) forC() minic.Options {
-	return minic.Options{Defines: in.Defines, Overflow: in.Overflow, SkipProperties: in.replacesProperties()}
+// A lowering is a language that goes through PDL.
+type lowering struct {
+	lower   func(input) (pdl.Unit, error)
+	canFail bool // its programs can end in an error, so safe is checked first
 }
 
-func lowerC(in input) (pdl.Unit, error)   { return minic.Lower(in.ctx, in.name, in.data, in.forC()) }
-func parsePDL(in input) (pdl.Unit, error) { return pdl.Parse(in.name, in.data) }
+var (
+	fromC   = lowering{func(in input) (pdl.Unit, error) { return minic.Lower(in.ctx, in.name, in.data, in.forC()) }, true}
+	fromPDL = lowering{func(in input) (pdl.Unit, error) { return pdl.Parse(in.name, in.data) }, true}
+
+	fromSmacco = lowering{lower: func(in input) (pdl.Unit, error) {
+		return smacco.Lower(in.ctx, in.name, in.data, smacco.Options{Semantics: in.SmaccoSemantics})
+	}}
+)
+
+func (in input) forC() minic.Options {
+	return minic.Options{Defines: in.Defines, Overflow: in.Overflow, Reentry: in.Reentry, SkipProperties: in.replacesProperties()}
+}
 
 func dumpC(stage string) func(input) (string, error) {
 	return func(in input) (string, error) { return minic.Dump(in.ctx, in.name, in.data, in.forC(), stage) }
 }
 
-// compile lowers a file and settles its properties. It also returns the implicit one, if that is among them.
-func compile(in input, lower lowering) (file *syntax.File, safe *syntax.Property, compiled *pdl.Compiled, err error) {
-	unit, err := lower(in)
+// compile lowers a file and settles its properties. It also returns the implicit safe, if that is among them.
+func (l lowering) compile(in input) (file *syntax.File, safe *syntax.Property, compiled *pdl.Compiled, err error) {
+	unit, err := l.lower(in)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -35,51 +47,57 @@ func compile(in input, lower lowering) (file *syntax.File, safe *syntax.Property
 		if file.Properties, err = in.givenProperties(); err != nil {
 			return nil, nil, nil, err
 		}
-		for _, p := range file.Properties {
-			file.BindConstants(p.Formula)
-		}
 	}
-	file.Constant = nil // it holds on to all that the lowering knew
-	nameProperties(file.Properties)
-	if !in.replacesProperties() {
-		safe = safeProperty(file)
+	taken := nameProperties(file.Properties)
+	if !in.replacesProperties() && l.canFail {
+		safe = implicit("safe", "AG !error", taken)
 		file.Properties = slices.Insert(file.Properties, 0, safe)
 	}
+	if !in.replacesProperties() && in.Chain != nil {
+		file.Properties = append(file.Properties,
+			implicit("can_finalize", "EF chain.final", taken), implicit("finality", "AG (chain.final -> A[chain.final U chain.idle])", taken))
+	}
 	file.Properties = keepOnly(in, file.Properties, func(p *syntax.Property) string { return p.Name })
-	compiled, err = pdl.Compile(in.ctx, unit)
+	compiled, err = pdl.Compile(in.ctx, unit, pdl.Options{Chain: in.Chain})
 	return file, safe, compiled, err
 }
 
-// safeProperty says that no error is reachable. It leaves the name safe to a property of the file.
-func safeProperty(file *syntax.File) *syntax.Property {
-	taken := map[string]bool{}
-	for _, p := range file.Properties {
-		taken[p.Name] = true
-	}
-	source := diag.NewFile("", "AG !error")
-	safe := syntax.ParseProperty(source, source.Text, source.Start())
-	safe.Name, safe.Pos = freshName("safe", taken), diag.Pos{}
-	return safe
+// implicit returns a default property. It leaves its name to a property of the file that has it.
+func implicit(name, formula string, taken map[string]bool) *syntax.Property {
+	source := diag.NewFile("", formula)
+	p := syntax.ParseProperty(source, source.Text, source.Start())
+	p.Name, p.Pos = freshName(name, taken), diag.Pos{}
+	return p
 }
 
-func viaPDL(lower lowering) func(input) (*Source, error) {
-	return func(in input) (*Source, error) {
-		_, _, compiled, err := compile(in, lower)
-		if err != nil {
-			return nil, err
-		}
-		return &Source{Model: compiled.Model, Warnings: compiled.Warnings, explain: compiled.Explain}, nil
+func (l lowering) load(in input) (*Source, error) {
+	file, _, compiled, err := l.compile(in)
+	if err != nil {
+		return nil, err
 	}
+	source := &Source{Model: compiled.Model, Warnings: compiled.Warnings, Reentry: file.Reentry, explain: compiled.Explain}
+	// On a chain the story says more than the last transaction does.
+	if file.Summarize != nil && in.Chain == nil {
+		source.summarize = func(property int, holds bool, s *Story) string {
+			var values map[string]string
+			if s != nil {
+				values = s.Final()
+			}
+			return file.Summarize(file.Properties[property], holds, values)
+		}
+	}
+	return source, nil
 }
 
-// printPDL compiles the file too, so that it never prints text that cannot be read back.
-func printPDL(lower lowering) func(input) (string, error) {
-	return func(in input) (string, error) {
-		file, safe, _, err := compile(in, lower)
-		if err != nil {
-			return "", err
-		}
-		file.Properties = slices.DeleteFunc(file.Properties, func(p *syntax.Property) bool { return p == safe })
-		return file.String(), nil
+// print compiles the file too, so that it never prints text that cannot be read back.
+func (l lowering) print(in input) (string, error) {
+	if in.Chain != nil {
+		return "", errors.New("PDL cannot express the ledger of --chain; emit it with --to smv or --to ir")
 	}
+	file, safe, _, err := l.compile(in)
+	if err != nil {
+		return "", err
+	}
+	file.Properties = slices.DeleteFunc(file.Properties, func(p *syntax.Property) bool { return p == safe })
+	return file.String(), nil
 }

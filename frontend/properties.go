@@ -39,8 +39,8 @@ func (in input) givenProperties() ([]*syntax.Property, error) {
 }
 
 // nameProperties calls the nth property pn if it has no name, and refuses a name that is used twice.
-func nameProperties(properties []*syntax.Property) {
-	taken := map[string]bool{}
+func nameProperties(properties []*syntax.Property) (taken map[string]bool) {
+	taken = map[string]bool{}
 	for _, p := range properties {
 		if p.Name != "" && taken[p.Name] {
 			diag.Fail(p.Pos, "there is already a property called %s", p.Name)
@@ -52,6 +52,7 @@ func nameProperties(properties []*syntax.Property) {
 			p.Name = freshName("p"+strconv.Itoa(i+1), taken)
 		}
 	}
+	return taken
 }
 
 func freshName(name string, taken map[string]bool) string {

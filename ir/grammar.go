@@ -72,6 +72,7 @@ type probeRule struct {
 	Start   *termRule `parser:"'start' @@"`
 	Inside  *termRule `parser:"'inside' @@"`
 	Strays  bool      `parser:"@'strays'?"`
+	Binds   bool      `parser:"@'binds'?"`
 }
 
 type propertyRule struct {

@@ -119,6 +119,7 @@ type Define struct {
 // Atomic hides the states inside a run, such as one call of a contract. A run leads from one boundary
 // state to the next, and is one step to a property. A run that never gets there is no step.
 // Every initial state is a boundary state, and every boundary state starts a step or can Rest.
+// A boundary state that starts a fair path also starts one that runs no probe.
 type Atomic struct {
 	Boundary *Expr
 	Probes   []*Probe
@@ -133,6 +134,7 @@ type Probe struct {
 	Start  *Expr // over choices: the step from a boundary state begins this probe
 	Inside *Expr // holds in the states of its runs, of which there is at least one
 	Strays bool  // it may end in a state that steps do not lead to
+	Binds  bool  // it sets variables that nothing reads but the properties that use it
 }
 
 // A Property is a claim about a model.

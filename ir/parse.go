@@ -74,7 +74,7 @@ func (r *reader) statement(s *statementRule) {
 		r.constrain(s.Rule, s.Pos)
 	case s.Probe != nil:
 		r.require(m.Atomic != nil, s.Pos, "the boundary must come first")
-		probe := &Probe{Name: s.Probe.Name.String(), Start: r.condition(s.Probe.Start), Inside: r.condition(s.Probe.Inside), Strays: s.Probe.Strays}
+		probe := &Probe{Name: s.Probe.Name.String(), Start: r.condition(s.Probe.Start), Inside: r.condition(s.Probe.Inside), Strays: s.Probe.Strays, Binds: s.Probe.Binds}
 		if s.Probe.Keyword == "rest" {
 			m.Atomic.Rest = probe
 		} else {

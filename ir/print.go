@@ -145,6 +145,9 @@ func (p *printer) constraints(m *Model) {
 		if probe.Strays {
 			marks = " strays"
 		}
+		if probe.Binds {
+			marks += " binds"
+		}
 		p.line("%s %q start %s inside %s%s", keyword, probe.Name, p.expr(probe.Start), p.expr(probe.Inside), marks)
 	}
 }

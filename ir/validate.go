@@ -32,7 +32,6 @@ func Validate(m *Model) error {
 	}
 	if m.Atomic != nil {
 		c.stateCondition("the boundary", m.Atomic.Boundary)
-		c.require(len(m.Fairness) == 0, "the boundary", "cannot be combined with fairness")
 		for _, probe := range m.Atomic.Runs() {
 			c.condition("probe "+probe.Name, probe.Start)
 			c.stateCondition("probe "+probe.Name, probe.Inside)

@@ -109,6 +109,8 @@ func (f *function) intrinsic(e *cc.Expr) {
 		f.assert(f.constant(num.Int{}, cc.Bool).expr)
 	case e.Builtin == cc.Abort:
 		f.emit(&syntax.Stmt{Kind: syntax.Abort})
+	case e.Builtin == cc.ExternalCall:
+		f.externalCalls = append(f.externalCalls, f.emit(&syntax.Stmt{Kind: syntax.Call}))
 	case e.Builtin == cc.Exit:
 		f.emit(&syntax.Stmt{Kind: syntax.Exit})
 	}

@@ -25,6 +25,9 @@ func (f *function) compute(e *cc.Expr) operand {
 	case cc.Constant:
 		return f.constant(e.Value, e.Type)
 	case cc.Cast:
+		if e.Stores {
+			return f.convertForStore(f.value(e.Args[0]), e.Type)
+		}
 		return f.convert(f.value(e.Args[0]), e.Type)
 	case cc.Not:
 		return f.convert(f.not(f.value(e.Args[0])), e.Type)
@@ -71,7 +74,7 @@ func (f *function) effects(e *cc.Expr) {
 		f.call(e, nil)
 	case e.Op == cc.Intrinsic:
 		f.intrinsic(e)
-	case e.Op == cc.Cast, e.Op == cc.Comma:
+	case e.Op == cc.Cast && !e.Stores, e.Op == cc.Comma:
 		for _, arg := range e.Args {
 			f.effects(arg)
 		}
@@ -104,7 +107,7 @@ func (f *function) placeBefore(e, later *cc.Expr) place {
 // assign stores e, which has p's type. An input or a result goes straight to its place where it can.
 func (f *function) assign(p place, e *cc.Expr) {
 	source := e
-	if source.Op == cc.Cast {
+	if source.Op == cc.Cast && !(source.Stores && f.overflow == reverts) {
 		source = source.Args[0]
 	}
 	switch {
@@ -120,7 +123,7 @@ func (f *function) assign(p place, e *cc.Expr) {
 }
 
 func (f *function) update(e *cc.Expr, p place, old, y operand) {
-	f.store(p, f.convert(f.arithmetic(e.Operator, f.convert(old, e.Within), y), p.typ))
+	f.store(p, f.convertForStore(f.arithmetic(e.Operator, f.convert(old, e.Within), y), p.typ))
 }
 
 // updateValue lowers a compound assignment whose value is used.

@@ -14,12 +14,23 @@ import (
 // maxStatements bounds the PDL programs, which copies of structs multiply.
 const maxStatements = 10_000_000
 
+type overflowRule int
+
+const (
+	wraps overflowRule = iota
+	signedFails
+	reverts
+)
+
+var overflowRules = map[string]overflowRule{"": wraps, "wrap": wraps, "error": signedFails, "revert": reverts}
+
 // A unit is the translation of one file.
 type unit struct {
 	source        *cc.File
 	file          *syntax.File
 	meter         *limit.Meter
-	checkOverflow bool
+	overflow      overflowRule
+	externalCalls []*syntax.Stmt  // calls with no name yet
 	topNames      map[string]bool // of globals and functions
 	variables     map[*cc.Object]*variable
 	functions     map[*cc.Function]*function
@@ -47,9 +58,9 @@ type function struct {
 	guesses  []guess
 }
 
-func lowerFile(source *cc.File, checkOverflow bool, meter *limit.Meter) *syntax.File {
+func lowerFile(source *cc.File, overflow overflowRule, reentry int, meter *limit.Meter) *syntax.File {
 	u := &unit{
-		source: source, file: &syntax.File{}, meter: meter, checkOverflow: checkOverflow,
+		source: source, file: &syntax.File{}, meter: meter, overflow: overflow,
 		topNames: map[string]bool{}, variables: map[*cc.Object]*variable{}, functions: map[*cc.Function]*function{},
 	}
 	for _, o := range source.Globals {
@@ -70,6 +81,9 @@ func lowerFile(source *cc.File, checkOverflow bool, meter *limit.Meter) *syntax.
 	}
 	for _, f := range order {
 		f.dropUnusedGuesses() // only now do its calls have their arguments
+	}
+	if len(u.externalCalls) > 0 {
+		u.expandReentry(reentry)
 	}
 	return u.file
 }

@@ -3,6 +3,7 @@
 package minic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -20,8 +21,11 @@ import (
 type Options struct {
 	// Defines are macros that outrank the file's own definitions.
 	Defines map[string]string
-	// Overflow says what signed overflow in + - * does: "wrap", which is the default, or "error".
+	// Overflow is "wrap", the default; "error", for signed overflow in + - * to be an error;
+	// or "revert", for any overflow in + - *, and any store that loses value, to revert.
 	Overflow string
+	// Reentry is how deeply external_call() nests. The default is 1.
+	Reentry *int
 	// SkipProperties leaves the property comments unread.
 	SkipProperties bool
 }
@@ -29,8 +33,13 @@ type Options struct {
 // Lower translates a file and its property comments. The name is used in positions and names the model.
 func Lower(ctx context.Context, name string, data []byte, options Options) (unit pdl.Unit, err error) {
 	defer limit.Catch(&err)
-	if options.Overflow != "" && options.Overflow != "wrap" && options.Overflow != "error" {
-		return unit, fmt.Errorf("overflow must be wrap or error, not %q", options.Overflow)
+	overflow, known := overflowRules[options.Overflow]
+	if !known {
+		return unit, fmt.Errorf("overflow must be wrap, error or revert, not %q", options.Overflow)
+	}
+	reentry := *cmp.Or(options.Reentry, new(1))
+	if reentry < 0 || reentry > maxReentry {
+		return unit, fmt.Errorf("the depth of re-entry must be from 0 to %d, not %d", maxReentry, reentry)
 	}
 	meter := limit.NewMeter(ctx, 0)
 	source, text := preprocess(name, data, options, meter)
@@ -38,14 +47,21 @@ func Lower(ctx context.Context, name string, data []byte, options Options) (unit
 	if len(parsed.Functions) == 0 {
 		return unit, diag.Errorf(source.Start(), "the file has no function")
 	}
-	file := lowerFile(parsed.File, options.Overflow == "error", meter)
+	file := lowerFile(parsed.File, overflow, reentry, meter)
 	file.Source = source
-	file.Constant = func(name string, pos diag.Pos) (num.Int, bool) { return constantNamed(name, pos, text, parsed) }
-	if !options.SkipProperties {
-		for _, comment := range text.Properties {
-			property := syntax.ParseProperty(source, comment.Text, comment.Pos)
-			file.BindConstants(property.Formula)
-			file.Properties = append(file.Properties, property)
+	for i := 0; i < len(text.Properties) && !options.SkipProperties; i++ {
+		file.Properties = append(file.Properties, syntax.ParseProperty(source, text.Properties[i].Text, text.Properties[i].Pos))
+	}
+	file.Adopt = func(file *syntax.File) {
+		for _, p := range file.Properties {
+			p.Formula.FreeNames(func(name *syntax.Expr) {
+				if name.IsSink() {
+					return
+				}
+				if value, ok := constantNamed(name.Name, name.Pos, text, parsed); ok {
+					*name = syntax.Expr{Op: syntax.Number, Pos: name.Pos, Value: value}
+				}
+			})
 		}
 	}
 	return syntax.Seal(file), nil

@@ -157,7 +157,7 @@ func (f *function) compare(operator string, x, y operand) operand {
 // arithmetic applies a binary operator to converted operands, after the checks that PDL does not make itself.
 func (f *function) arithmetic(operator string, x, y operand) operand {
 	op, t := cc.Arithmetic[operator], x.typ
-	checked := f.checkOverflow && t.Signed && (op == ir.OpAdd || op == ir.OpSub || op == ir.OpMul)
+	checked := (f.overflow == reverts || f.overflow == signedFails && t.Signed) && (op == ir.OpAdd || op == ir.OpSub || op == ir.OpMul)
 	divides := op == ir.OpDiv || op == ir.OpRem
 	const widest = 128 // an unwrapped product would keep doubling in width
 	if width, _ := x.bounds.Join(y.bounds).Bits(); checked || divides || op == ir.OpShr || width > widest {
@@ -181,13 +181,33 @@ func (f *function) arithmetic(operator string, x, y operand) operand {
 	}
 	result := derive(e, t, op.Bounds(x.bounds, y.bounds), x, y)
 	result.faults = result.faults || divides && y.bounds.Has(num.Int{})
-	if checked && !result.bounds.Within(t.Values()) {
-		f.assert(f.within(result, t.Values()))
+	if checked {
+		f.guardRange(result, t)
 	}
 	if x.isConstant() && y.isConstant() && !result.faults {
 		return f.constant(result.bounds.Lo, t)
 	}
 	return result
+}
+
+// guardRange fails or reverts if an exact operand lies outside a type.
+func (f *function) guardRange(x operand, t *cc.Type) {
+	switch cond := f.within(x, t.Values()); {
+	case cond == nil:
+	case f.overflow == reverts:
+		f.emit(&syntax.Stmt{Kind: syntax.Require, Value: cond})
+	default:
+		f.assert(cond)
+	}
+}
+
+// convertForStore converts as assignment does. A _Bool takes the truth of a value, which loses nothing.
+func (f *function) convertForStore(x operand, t *cc.Type) operand {
+	if f.overflow == reverts && t != cc.Bool {
+		x = f.exact(x)
+		f.guardRange(x, t)
+	}
+	return f.convert(x, t)
 }
 
 func (f *function) shiftCount(count operand, shifted *cc.Type) operand {

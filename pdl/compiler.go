@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/modelc/modelc/internal/chain"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/num"
@@ -37,6 +38,8 @@ type compiler struct {
 	modalities map[*syntax.Stmt]*routine
 	main       *routine // nil in a contract
 
+	byText map[string]*routine // the modalities that properties can share
+
 	arrays     map[string]*array // by full key: f.a[].x
 	declared   []*array
 	cells      int
@@ -47,7 +50,18 @@ type compiler struct {
 	status   *ir.Var
 	outcomes map[outcome]bool // those that some step can lead to
 	tables   map[*ir.Var][]table
-	contract *contract // nil in a program
+	contract *contract     // nil in a program
+	chain    *chain.Config // nil if the model is not on a chain
+	ledger   *chain.Ledger
+
+	boundNames                       map[*syntax.Expr]*ir.Expr  // the variable of a name, or of a quantifier that has a binder
+	snapshots                        map[*syntax.Expr]*snapshot // by modality
+	olds                             map[*syntax.Expr]*snapshot
+	bound                            [][]boundVar // by property
+	binders                          []binder
+	binding                          *ir.Var // the binder that is running, if there are any
+	boundCount, references, resolved int     // of added variables, of uses of them, and of operators
+
 	warnings []string
 }
 
@@ -61,6 +75,7 @@ func newCompiler(file *syntax.File, m *ir.Model, meter *limit.Meter) *compiler {
 	return &compiler{
 		file: file, model: m, b: m.Builder(), meter: meter,
 		byName: map[string]*routine{}, modalities: map[*syntax.Stmt]*routine{},
+		byText: map[string]*routine{}, boundNames: map[*syntax.Expr]*ir.Expr{}, snapshots: map[*syntax.Expr]*snapshot{}, olds: map[*syntax.Expr]*snapshot{},
 		arrays: map[string]*array{}, enums: map[string]*ir.Type{}, symbols: map[string]*ir.Expr{},
 		anyChoices: map[*ir.Var]*ir.Var{}, outcomes: map[outcome]bool{}, tables: map[*ir.Var][]table{},
 	}
@@ -70,7 +85,15 @@ func (c *compiler) compile() {
 	if len(c.file.Programs) == 0 {
 		diag.Fail(c.file.Source.Start(), "the file has no program")
 	}
+	if c.chain != nil {
+		c.refuseLedgerNames()
+	}
 	c.findRoutines()
+	formulas := make([]*syntax.Expr, len(c.file.Properties))
+	for i, p := range c.file.Properties {
+		c.bound = append(c.bound, nil)
+		formulas[i] = c.resolve(p.Formula, setting{stance: universal})
+	}
 	c.orderCalls()
 	// Control comes first: the order of declaration is the order that NuSMV starts with.
 	if c.main == nil {
@@ -90,9 +113,13 @@ func (c *compiler) compile() {
 	} else {
 		c.finishProgram()
 	}
-	for _, p := range c.file.Properties {
-		c.model.Properties = append(c.model.Properties, c.property(p))
+	if c.chain != nil {
+		c.ledger = chain.Link(c.model, c.transaction(), *c.chain)
 	}
+	for i, p := range c.file.Properties {
+		c.model.Properties = append(c.model.Properties, c.property(p, formulas[i]))
+	}
+	c.installBinders()
 }
 
 func (c *compiler) addControl(component, name string, t *ir.Type) *ir.Var {

@@ -18,6 +18,8 @@ type contract struct {
 	runs   []*routine // the entries, then the modalities
 	call   *ir.Var    // idle, one of runs counted from 1, or resting
 	failed *ir.Var    // the error sink
+	// These hold before the last step of a run, and of one that is undone.
+	ending, undoing *ir.Expr
 }
 
 // resting is the value of call during the run that lets a stuck contract repeat its state.
@@ -69,6 +71,7 @@ func (c *compiler) finishContract() {
 	// Inside a modality only calls that return count, so there a revert just leaves the run stopped.
 	undoing := b.And(b.Or(c.statusIs(aborted), c.statusIs(failed)), b.Switch(k.call.Expr(), inModality, b.Bool(true)))
 	ending := b.Or(undoing, b.Switch(k.call.Expr(), returned, b.Bool(false)))
+	k.ending, k.undoing = ending, undoing
 	exiting := c.statusIs(finished)
 	reset := func(v *ir.Var, when *ir.Expr) { v.Next = b.Ite(when, v.Init, v.Next) }
 
@@ -108,7 +111,7 @@ func (c *compiler) startRuns() {
 	k, b, atomic := c.contract, c.b, c.model.Atomic
 	symbols := k.call.Type.Symbols()[1:]
 	ends := c.surelyEnding()
-	mayStick := !slices.ContainsFunc(k.runs, func(r *routine) bool { return r.modality == "" && ends[r] })
+	mayStick := c.chain == nil && !slices.ContainsFunc(k.runs, func(r *routine) bool { return r.modality == "" && ends[r] })
 	if !mayStick {
 		symbols = symbols[:len(k.runs)]
 	}
@@ -146,18 +149,22 @@ func (c *compiler) strays(modality *routine) bool {
 	return strays
 }
 
-// surelyEnding returns the routines that cannot loop or fail an assumption.
+// surelyEnding returns the routines that some choices bring to an end, whatever the state.
 // If an entry is one of them, then the contract is never stuck.
 func (c *compiler) surelyEnding() map[*routine]bool {
 	ends := map[*routine]bool{}
 	for _, r := range c.calleesUp {
-		ends[r] = true
-		for i, l := range r.locations {
-			goesBack := slices.ContainsFunc(l.successors, func(next int) bool { return next <= firstLocation+i })
-			if goesBack || l.mayBlock || l.callee != nil && !ends[l.callee] {
-				ends[r] = false
+		good := make([]bool, firstLocation+len(r.locations))
+		isGood := func(w way) bool {
+			return !w.mayBlock && !slices.ContainsFunc(w.successors, func(next int) bool { return !good[next] })
+		}
+		// Code mostly runs forwards, so a few sweeps find all that matters. Finding less is safe.
+		for range 4 {
+			for i, l := range slices.Backward(r.locations) {
+				good[firstLocation+i] = (l.callee == nil || ends[l.callee]) && slices.ContainsFunc(l.ways, isGood)
 			}
 		}
+		ends[r] = good[r.entry()]
 	}
 	return ends
 }

@@ -1,9 +1,11 @@
 package pdl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/modelc/modelc/internal/chain"
 	"github.com/modelc/modelc/internal/num"
 	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/internal/syntax"
@@ -13,29 +15,87 @@ import (
 // A narrator turns the states of one trace into a story.
 type narrator struct {
 	*compiler
+	ev        *ir.Evaluator
+	binds     map[*ir.Var]story.Watch
 	states    []ir.Valuation
 	choices   []ir.Valuation
 	variables []story.Watch // all that the user declared
 	lasting   []story.Watch // what properties can see
 }
 
-func (c *compiler) explain(trace *ir.Trace) *story.Story {
-	n := &narrator{compiler: c, states: trace.States, choices: trace.Choices}
+func (c *compiler) explain(property int, trace *ir.Trace) *story.Story {
+	n := &narrator{compiler: c, ev: ir.NewEvaluator(c.model), states: trace.States, choices: trace.Choices}
 	n.watch()
-	tell := n.statements
-	if c.contract != nil {
-		tell = n.calls
-	}
+	n.watchBound(c.bound[property])
 	s := &story.Story{Steps: []story.Step{{Changed: story.Diff(n.lasting, nil, n.states[0])}}}
 	last := len(n.states) - 1
 	if !trace.Lasso {
-		s.Steps = append(s.Steps, tell(0, last)...)
+		s.Steps = append(s.Steps, n.tell(0, last)...)
 		return s
 	}
-	s.Steps = append(s.Steps, tell(0, trace.Loop)...)
+	s.Steps = append(s.Steps, n.tell(0, trace.Loop)...)
 	s.CloseLoop(len(s.Steps)-1, n.lasting, trace)
-	s.Steps = append(s.Steps, tell(trace.Loop, last)...)
+	s.Steps = append(s.Steps, n.tell(trace.Loop, last)...)
 	return s
+}
+
+// tell gives the steps between two boundary states.
+func (n *narrator) tell(from, to int) (steps []story.Step) {
+	moves := n.statements
+	if n.ledger != nil {
+		moves = n.events
+	} else if n.contract != nil {
+		moves = n.calls
+	}
+	for time := from; time < to && n.binding != nil; time++ {
+		if n.valueOf(n.binding, time+1) == 0 {
+			continue
+		}
+		steps, from = append(steps, moves(from, time)...), time+2
+		written := n.binders[n.valueOf(n.binding, time+1)-1].writes[0].target
+		if watch, isBound := n.binds[written]; isBound {
+			steps = append(steps, story.Step{Modality: watch.Name + " := any", Changed: story.Diff([]story.Watch{watch}, nil, n.states[time+1])})
+		}
+	}
+	return append(steps, moves(from, to)...)
+}
+
+// watchBound shows a frozen variable from the start, and another where it gets its value.
+func (n *narrator) watchBound(vars []boundVar) {
+	n.binds = map[*ir.Var]story.Watch{}
+	for _, v := range slices.Backward(vars) {
+		watch := story.WatchVar(v.name, v.Var)
+		for slices.ContainsFunc(n.lasting, func(other story.Watch) bool { return other.Name == watch.Name }) {
+			watch.Name += "'"
+		}
+		if n.binds[v.Var] = watch; v.frozen {
+			n.lasting = append([]story.Watch{watch}, n.lasting...)
+		}
+	}
+}
+
+// events tells the steps of the ledger.
+func (n *narrator) events(from, to int) (steps []story.Step) {
+	for end := from; from < to; from = end {
+		for end++; end < to; end++ {
+			if n.ev.Enter(n.states[end], nil); n.ev.Holds(n.ledger.Between()) {
+				break
+			}
+		}
+		var step story.Step
+		switch kind := n.ledger.StepOf(n.choices[from]); {
+		case kind == chain.Ask:
+			steps = append(steps, n.calls(from, end)...)
+			continue
+		case kind == chain.Submit && n.contract != nil:
+			step = n.calls(from+1, end)[0]
+		case kind == chain.Submit:
+			step.Statements = n.statements(from+1, end-1)
+		}
+		step.Event, step.Changed = n.ledger.Tell(n.choices[from], n.states[end]), story.Diff(n.lasting, n.states[from], n.states[end])
+		steps = append(steps, step)
+	}
+	return steps
 }
 
 // watch names variables and sinks as a property would.
@@ -46,6 +106,9 @@ func (n *narrator) watch() {
 		}
 		for _, cell := range a.cells {
 			name := cell.FullName()
+			if a.owner != nil && a.owner.Original != "" {
+				name = a.owner.Original + "." + cell.Name
+			}
 			if cell.Component == "main" && n.arrays[strings.TrimPrefix(a.decl.Key(), "main.")] == nil {
 				name = cell.Name
 			}
@@ -58,17 +121,19 @@ func (n *narrator) watch() {
 			}
 		}
 	}
-	ev := ir.NewEvaluator(n.model)
 	for _, d := range n.model.Defines {
 		if syntax.IsSinkName(d.Name) {
 			n.lasting = append(n.lasting, story.Watch{Name: d.Name, Type: ir.Bool(), Silent: true, Value: func(state ir.Valuation) num.Int {
-				ev.Enter(state, nil)
-				return ev.Value(d.Expr)
+				n.ev.Enter(state, nil)
+				return n.ev.Value(d.Expr)
 			}})
 		}
 	}
 	if n.contract == nil {
 		n.variables = n.lasting
+	}
+	if n.ledger != nil {
+		n.lasting = slices.Concat(n.lasting, n.ledger.Watches())
 	}
 }
 
@@ -94,7 +159,14 @@ func (n *narrator) statements(from, to int) []story.Step {
 	start := from // of the last step so far
 	for time := from; time < to; time++ {
 		step := story.Step{Changed: story.Diff(n.variables, n.states[time], n.states[time+1])}
-		if r, l := n.active(time); r != nil {
+		if r, l := n.active(time); r != nil && r.IsAdversary {
+			if at := n.valueOf(r.counter, time+1); at >= firstLocation && r.locations[at-firstLocation].callee != nil {
+				callee := r.locations[at-firstLocation].callee
+				returned := n.until(time+1, to, callee.counter)
+				steps, time = append(steps, n.call(callee, time, returned)), returned-1
+			}
+			continue
+		} else if r != nil {
 			pos := l.node.Stmt.Pos
 			if alternatives := l.node.Steps(); len(alternatives) > 1 {
 				pos = n.alternativeTaken(r, l, time)
@@ -106,7 +178,7 @@ func (n *narrator) statements(from, to int) []story.Step {
 		} else if n.contract != nil {
 			continue
 		}
-		if last := len(steps) - 1; last >= 0 && steps[last].Line == step.Line && !overlap(steps[last].Changed, step.Changed) {
+		if last := len(steps) - 1; last >= 0 && steps[last].Call == "" && steps[last].Line == step.Line && !overlap(steps[last].Changed, step.Changed) {
 			steps[last].Changed = story.Diff(n.variables, n.states[start], n.states[time+1])
 			continue
 		}
@@ -159,7 +231,7 @@ func (n *narrator) until(time, latest int, counter *ir.Var) int {
 // call tells one call, which the step after from begins.
 func (n *narrator) call(callee *routine, from, end int) story.Step {
 	step := story.Step{
-		Line: callee.Pos.Line(), Call: callee.Name, Args: []string{},
+		Line: callee.Pos.Line(), Call: cmp.Or(callee.Original, callee.Name), Args: []string{},
 		Changed: story.Diff(n.lasting, n.states[from], n.states[end]), Statements: n.statements(from+1, end),
 	}
 	for _, param := range callee.params {

@@ -124,7 +124,7 @@ func (c *compiler) expr(e *syntax.Expr, in scope) value {
 	case syntax.And, syntax.Or, syntax.Implies, syntax.Iff:
 		return c.connective(e.Op, c.condition(e.Args[0], in), c.condition(e.Args[1], in))
 	}
-	panic(diag.Errorf(e.Pos, "a temporal or modal operator cannot stand inside a comparison or a calculation"))
+	panic(diag.Errorf(e.Pos, "a temporal operator, a modality or a quantifier cannot stand inside a comparison or a calculation"))
 }
 
 // connective skips the right operand, and so its faults, when the left one decides.
@@ -193,6 +193,12 @@ func (c *compiler) comparison(e *syntax.Expr, in scope) value {
 }
 
 func (c *compiler) builtin(e *syntax.Expr, in scope) value {
+	if e.IsOld() {
+		if c.olds[e] == nil {
+			diag.Fail(e.Pos, "old(...) can only stand in a property")
+		}
+		return c.old(e, in)
+	}
 	if t := syntax.WordTypes[e.Name]; t != nil {
 		return c.convert(c.expr(e.Args[0], in), t, e.Pos)
 	}
@@ -215,17 +221,28 @@ func (c *compiler) reference(place *syntax.Expr, in scope) reference {
 	a, indices := c.lookup(place, in)
 	ref := reference{array: a, fault: c.b.Bool(false)}
 	for i, e := range indices {
-		index := c.integer(e, in)
-		outside := c.b.Not(c.b.Within(index.Expr, num.Span(0, a.dims[i]-1)))
-		if in.property && !outside.IsFalse() {
-			diag.Fail(e.Pos, "an index in a property must be a constant, here from 0 to %d", a.dims[i]-1)
-		}
-		ref.indices, ref.fault = append(ref.indices, index.Expr), c.b.Or(ref.fault, index.fault, outside)
+		index, fault := c.index(e, a.dims[i], in)
+		ref.indices, ref.fault = append(ref.indices, index), c.b.Or(ref.fault, fault)
 	}
 	return ref
 }
 
+func (c *compiler) index(e *syntax.Expr, size int, in scope) (index, fault *ir.Expr) {
+	v := c.integer(e, in)
+	outside := c.b.Not(c.b.Within(v.Expr, num.Span(0, size-1)))
+	if in.property && !outside.IsFalse() {
+		diag.Fail(e.Pos, "an index in a property must be a constant or a bound variable, here from 0 to %d", size-1)
+	}
+	return v.Expr, c.b.Or(v.fault, outside)
+}
+
 func (c *compiler) read(place *syntax.Expr, in scope) value {
+	if bound := c.boundNames[place]; bound != nil {
+		return c.safe(bound)
+	}
+	if v, ok := c.readLedger(place, in); ok {
+		return v
+	}
 	if in.property && place.IsSink() {
 		return c.safe(c.sink(place))
 	}

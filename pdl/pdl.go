@@ -8,8 +8,10 @@ package pdl
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/modelc/modelc/internal/chain"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/story"
@@ -37,15 +39,31 @@ type Compiled struct {
 	compiler *compiler
 }
 
-// Compile turns a unit into a model with the unit's properties.
-func Compile(ctx context.Context, unit Unit) (compiled *Compiled, err error) {
-	defer limit.Catch(&err)
-	file := syntax.Open(unit)
-	base := filepath.Base(file.Source.Name)
-	c := newCompiler(file, ir.New(strings.TrimSuffix(base, filepath.Ext(base))), limit.NewMeter(ctx, 0))
-	c.compile()
-	return &Compiled{Model: c.model, Warnings: c.warnings, compiler: c}, nil
+// Options say how to compile a unit.
+type Options struct {
+	// Chain, if it is not nil, puts the unit on a ledger: "nodes=N,forks=F,confirmations=K", with any key left out.
+	Chain *string
 }
 
-// Explain tells a trace of the model in the terms of its source.
-func (c *Compiled) Explain(trace *ir.Trace) *story.Story { return c.compiler.explain(trace) }
+// Compile turns a unit into a model with the unit's properties.
+func Compile(ctx context.Context, unit Unit, options Options) (compiled *Compiled, err error) {
+	defer limit.Catch(&err)
+	file := syntax.Open(unit)
+	file.Settle()
+	base := filepath.Base(file.Source.Name)
+	c := newCompiler(file, ir.New(strings.TrimSuffix(base, filepath.Ext(base))), limit.NewMeter(ctx, 0))
+	if options.Chain != nil {
+		config, err := chain.ParseConfig(*options.Chain)
+		if err != nil {
+			return nil, err
+		}
+		c.chain = &config
+	}
+	c.compile()
+	return &Compiled{Model: c.model, Warnings: slices.Concat(file.Warnings, c.warnings), compiler: c}, nil
+}
+
+// Explain tells a trace for one of the model's properties in the terms of its source.
+func (c *Compiled) Explain(property int, trace *ir.Trace) *story.Story {
+	return c.compiler.explain(property, trace)
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/subst"
 	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/ir"
@@ -18,8 +19,8 @@ var connectives = map[syntax.Op]ir.Connective{
 
 var inProperty = scope{property: true}
 
-func (c *compiler) property(p *syntax.Property) ir.Property {
-	property := ir.Property{Name: p.Name, Text: p.Text, Pos: p.Pos, Formula: c.stateFormula(p.Formula)}
+func (c *compiler) property(p *syntax.Property, resolved *syntax.Expr) ir.Property {
+	property := ir.Property{Name: p.Name, Text: p.Text, Pos: p.Pos, Formula: c.stateFormula(resolved, inProperty)}
 	if f := property.Formula; f.Op() == ir.All && f.Args()[0].Op() == ir.Always {
 		if body := f.Args()[0].Args()[0]; body.Op() == ir.Atom && c.violationsStartPaths(body.Condition()) {
 			property.Formula, property.Invariant = body, true
@@ -56,21 +57,30 @@ func (c *compiler) violationsStartPaths(cond *ir.Expr) bool {
 }
 
 // stateFormula puts a bare path formula under A.
-func (c *compiler) stateFormula(e *syntax.Expr) *ir.Formula {
-	f := c.formula(e)
+func (c *compiler) stateFormula(e *syntax.Expr, in scope) *ir.Formula {
+	f := c.formula(e, in)
 	if f.IsPath() {
 		return ir.NewFormula(ir.All, f)
 	}
 	return f
 }
 
-func (c *compiler) formula(e *syntax.Expr) *ir.Formula {
+func (c *compiler) formula(e *syntax.Expr, in scope) *ir.Formula {
 	if e.Op == syntax.Box || e.Op == syntax.Diamond {
-		return c.modality(e)
+		return c.modality(e, in)
+	}
+	if e.Op == syntax.ForAll || e.Op == syntax.Some {
+		v := c.boundNames[e].Var()
+		return c.dually(e.Op == syntax.ForAll, c.formula(e.Args[0], in), func(f *ir.Formula) *ir.Formula {
+			return c.bind(v.Name+" := any", effect{{v, c.anyValue(v)}}, f)
+		})
+	}
+	if e.IsTemporal() && in.afterCall && c.chain != nil {
+		diag.Fail(e.Pos, "on a chain, a modality asks what calls would do, so no temporal operator can follow it")
 	}
 	op, ok := connectives[e.Op]
 	if !ok {
-		return ir.NewAtom(c.condition(e, inProperty).Expr)
+		return ir.NewAtom(c.condition(e, in).Expr)
 	}
 	if e.Name != "" && c.find(e.Name, inProperty) != nil {
 		panic(diag.Errorf(e.Pos, "%s could be the operator or the variable", e.Name).
@@ -78,7 +88,7 @@ func (c *compiler) formula(e *syntax.Expr) *ir.Formula {
 	}
 	var args []*ir.Formula
 	for _, arg := range e.Args {
-		args = append(args, c.formula(arg))
+		args = append(args, c.formula(arg, in))
 	}
 	return c.connect(e.Op, op, args...)
 }
@@ -94,22 +104,35 @@ func (c *compiler) connect(written syntax.Op, op ir.Connective, args ...*ir.Form
 	return ir.NewFormula(op, args...)
 }
 
-func (c *compiler) modality(e *syntax.Expr) *ir.Formula {
-	after := c.stateFormula(e.Args[0])
+// dually applies an existential operator to f or, for its universal dual, between two negations.
+func (c *compiler) dually(isUniversal bool, f *ir.Formula, some func(*ir.Formula) *ir.Formula) *ir.Formula {
+	if isUniversal {
+		return ir.NewFormula(ir.Not, some(c.connect(syntax.Not, ir.Not, f)))
+	}
+	return some(f)
+}
+
+func (c *compiler) modality(e *syntax.Expr, in scope) *ir.Formula {
+	in.afterCall = c.main == nil
+	after, began := c.stateFormula(e.Args[0], in), c.snapshots[e]
 	if c.main == nil {
 		probe := c.modalities[e.Program].probe
-		if e.Op == syntax.Diamond {
-			return ir.NewDiamond(probe, after)
+		if began.isUsed {
+			c.takeAt(began, probe)
 		}
-		return ir.NewFormula(ir.Not, ir.NewDiamond(probe, c.connect(syntax.Not, ir.Not, after)))
+		return c.dually(e.Op == syntax.Box, after, func(f *ir.Formula) *ir.Formula { return ir.NewDiamond(probe, f) })
 	}
 	if call := e.Program; call.Kind != syntax.Call || call.Name != "main" || call.Target != nil || len(call.Args) > 0 {
 		panic(diag.Errorf(e.Program.Pos, "in a file with main, the only modalities are [main] and <main>").
 			WithHint("without main the file is a contract, whose functions can be called in modalities"))
 	}
 	done := ir.NewAtom(c.at(c.status, int(finished)))
+	f := logic.E(ir.Eventually, c.connect(syntax.And, ir.And, done, after))
 	if e.Op == syntax.Box {
-		return ir.NewFormula(ir.All, ir.NewFormula(ir.Always, c.connect(syntax.Implies, ir.Implies, done, after)))
+		f = logic.A(ir.Always, c.connect(syntax.Implies, ir.Implies, done, after))
 	}
-	return ir.NewFormula(ir.Exists, ir.NewFormula(ir.Eventually, c.connect(syntax.And, ir.And, done, after)))
+	if len(began.copies) == 0 {
+		return f
+	}
+	return c.dually(e.Op == syntax.Box, f, func(f *ir.Formula) *ir.Formula { return c.bind("old := now", began.copies, f) })
 }

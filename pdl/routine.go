@@ -46,7 +46,13 @@ type location struct {
 	callee     *routine // set if the routine waits here for a call to return
 	successors []int
 	writes     []*ir.Var
-	mayUndo    bool // it can abort or fail
+	mayUndo    bool  // it can abort or fail
+	ways       []way // one for each alternative
+}
+
+// A way is one alternative of a step.
+type way struct {
+	successors []int
 	mayBlock   bool
 }
 
@@ -59,24 +65,24 @@ func (c *compiler) findRoutines() {
 		}
 		c.byName[p.Name] = c.addRoutine(p)
 	}
-	if c.main = c.byName["main"]; c.main != nil {
-		return
+	c.main = c.byName["main"]
+}
+
+// addModality gives a contract's modality its routine. It shares one unless it has variables of its own.
+func (c *compiler) addModality(e *syntax.Expr, isPrivate bool) {
+	const most = 10_000
+	text := e.Program.String()
+	r := c.byText[text]
+	if r == nil || isPrivate {
+		number := len(c.routines) - len(c.file.Programs) + 1
+		if refuseJumps(e.Program); number > most {
+			diag.Fail(e.Pos, "the properties have more than %d different modalities", most)
+		}
+		r = c.addRoutine(&syntax.Program{Pos: e.Pos, End: e.Pos, Name: "$modality" + strconv.Itoa(number), Body: e.Program})
+		r.modality = text
 	}
-	byText := map[string]*routine{}
-	for _, property := range c.file.Properties {
-		property.Formula.Walk(func(e *syntax.Expr) {
-			if e.Program == nil {
-				return
-			}
-			text := e.Program.String()
-			if byText[text] == nil {
-				refuseJumps(e.Program)
-				name := "$modality" + strconv.Itoa(len(byText)+1)
-				byText[text] = c.addRoutine(&syntax.Program{Pos: e.Pos, End: e.Pos, Name: name, Body: e.Program})
-				byText[text].modality = text
-			}
-			c.modalities[e.Program] = byText[text]
-		})
+	if c.modalities[e.Program] = r; !isPrivate {
+		c.byText[text] = r
 	}
 }
 

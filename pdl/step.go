@@ -23,6 +23,7 @@ type step struct {
 	*compiler
 	routine  *routine
 	location *location
+	way      way
 	writes   effect
 	next     *ir.Expr // the program counter afterwards
 	status   *ir.Expr // the status afterwards
@@ -39,6 +40,7 @@ func (c *compiler) compileSteps(r *routine) {
 			} else {
 				s.run(n)
 			}
+			l.ways = append(l.ways, s.way)
 			alternatives, compiled[n.Stmt] = append(alternatives, s.effect()), true
 		}
 		writes := alternatives[0]
@@ -103,7 +105,7 @@ func (s *step) effect() effect {
 }
 
 func (s *step) goTo(location int) *ir.Expr {
-	s.location.successors = append(s.location.successors, location)
+	s.location.successors, s.way.successors = append(s.location.successors, location), append(s.way.successors, location)
 	return s.code(s.routine.counter, location)
 }
 
@@ -113,7 +115,7 @@ func (s *step) stopIf(cond *ir.Expr, why outcome) {
 		return
 	}
 	s.location.mayUndo = s.location.mayUndo || why == failed || why == aborted
-	s.location.mayBlock = s.location.mayBlock || why == blocked
+	s.way.mayBlock = s.way.mayBlock || why == blocked
 	for i, w := range s.writes {
 		s.writes[i].value = s.b.Ite(cond, w.target.Expr(), w.value)
 	}

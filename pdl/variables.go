@@ -172,9 +172,12 @@ func (c *compiler) anyValue(v *ir.Var) *ir.Expr {
 
 // A scope says where names are looked up.
 type scope struct {
-	routine  *routine // nil in a property or an initial value
-	property bool
+	routine   *routine // nil in a property or an initial value
+	property  bool
+	afterCall bool // in the formula that follows a contract's modality
 }
+
+func (in scope) inModality() bool { return in.routine != nil && in.routine.modality != "" }
 
 func (c *compiler) find(key string, in scope) *array {
 	if in.routine != nil && in.routine.visible[key] != nil {
@@ -193,7 +196,7 @@ func (c *compiler) lookup(place *syntax.Expr, in scope) (*array, []*syntax.Expr)
 	if a == nil {
 		panic(c.unknown(place, key))
 	}
-	if outside := in.property || in.routine != nil && in.routine.modality != ""; outside && a.owner != nil && c.main == nil {
+	if outside := in.property || in.inModality(); outside && a.owner != nil && c.main == nil {
 		panic(diag.Errorf(place.Pos, "%s exists only during a call", place).
 			WithHint("a contract's properties name its globals and static locals"))
 	}
@@ -202,6 +205,9 @@ func (c *compiler) lookup(place *syntax.Expr, in scope) (*array, []*syntax.Expr)
 
 func (c *compiler) unknown(place *syntax.Expr, key string) *diag.Error {
 	err := diag.Errorf(place.Pos, "unknown name %s", place)
+	if place.Op != syntax.Name && isLedgerName(place.Root().Name) && c.chain == nil {
+		return err.WithHint("the ledger's names exist only with --chain")
+	}
 	bare := strings.NewReplacer("[]", "")
 	known := slices.Collect(maps.Keys(c.symbols))
 	for _, full := range slices.Sorted(maps.Keys(c.arrays)) {

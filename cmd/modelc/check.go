@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/modelc/modelc/checker"
-	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/report"
 	"github.com/modelc/modelc/internal/run"
 )
@@ -57,7 +56,7 @@ func (t *tool) check(c *cli.Context) error {
 			}
 		}
 		for _, warning := range m.Warnings {
-			fmt.Fprintln(t.stderr, diag.Printable(m.File+": warning: "+warning))
+			fmt.Fprintln(t.stderr, report.Warning(m.File, warning))
 		}
 		for _, p := range m.Properties {
 			unmatched = slices.DeleteFunc(unmatched, func(name string) bool { return name == p.Name })

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/modelc/modelc/internal/options"
+	"github.com/modelc/modelc/internal/report"
 	"github.com/modelc/modelc/internal/run"
 )
 
@@ -44,5 +46,5 @@ func (t *tool) emit(c *cli.Context) error {
 	}
 	ctx, release := bounds.Bind(c.Context)
 	defer release()
-	return run.Emit(ctx, emission, output, t.stdin, t.stdout)
+	return run.Emit(ctx, emission, output, t.stdin, t.stdout, func(warning string) { fmt.Fprintln(t.stderr, report.Warning(emission.Source, warning)) })
 }

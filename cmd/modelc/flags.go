@@ -42,7 +42,10 @@ func readingFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "properties", Usage: "the same, from a `FILE` with one on each line", KeepSpace: true},
 		&cli.StringSliceFlag{Name: "only", Usage: "keep just the properties called `NAME,...`"},
 		&cli.StringSliceFlag{Name: "D", Usage: "define the Mini-C macro `NAME=VALUE`"},
-		oneOf("overflow", "the `EFFECT` of signed overflow in Mini-C", true, "wrap", "error"),
+		oneOf("overflow", "the `EFFECT` of overflow in Mini-C", true, "wrap", "error", "revert"),
+		&cli.UintFlag{Name: "reentry", Usage: "let external_call() nest to a `DEPTH`", Value: 1, Base: 10},
+		oneOf("smacco-semantics", "the `MEANING` of a Smacco account", true, "intended", "deployed"),
+		&cli.StringFlag{Name: "chain", Usage: "put the model on a ledger with `nodes=N,forks=F,confirmations=K`"},
 	}
 }
 
@@ -53,6 +56,15 @@ func reading(c *cli.Context) options.Reading {
 	}
 	if c.IsSet("overflow") {
 		r.Overflow = c.String("overflow")
+	}
+	if c.IsSet("reentry") {
+		r.Reentry = new(int(c.Uint("reentry")))
+	}
+	if c.IsSet("smacco-semantics") {
+		r.SmaccoSemantics = c.String("smacco-semantics")
+	}
+	if c.IsSet("chain") {
+		r.Chain = new(c.String("chain"))
 	}
 	for _, definition := range c.StringSlice("D") {
 		name, value, hasValue := strings.Cut(definition, "=")

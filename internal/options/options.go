@@ -11,12 +11,15 @@ import (
 
 // Reading says how to read a model. Its JSON form is part of the header format.
 type Reading struct {
-	Language      string            `json:"from,omitempty"`
-	Properties    []string          `json:"property,omitempty"`
-	PropertyFiles []string          `json:"properties,omitempty"`
-	Only          []string          `json:"only,omitempty"`
-	Defines       map[string]string `json:"define,omitempty"`
-	Overflow      string            `json:"overflow,omitempty"`
+	Language        string            `json:"from,omitempty"`
+	Properties      []string          `json:"property,omitempty"`
+	PropertyFiles   []string          `json:"properties,omitempty"`
+	Only            []string          `json:"only,omitempty"`
+	Defines         map[string]string `json:"define,omitempty"`
+	Overflow        string            `json:"overflow,omitempty"`
+	Reentry         *int              `json:"reentry,omitempty"`
+	Chain           *string           `json:"chain,omitempty"`
+	SmaccoSemantics string            `json:"smacco-semantics,omitempty"`
 }
 
 // An Emission is a source, and all that decides the text that is emitted from it.

@@ -5,6 +5,8 @@ package pass
 // rewritten to look only at boundary states, and to follow only ordinary steps: those outside probes.
 
 import (
+	"slices"
+
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
@@ -27,7 +29,7 @@ func UsedProbes(m *ir.Model) []*ir.Probe {
 	return probes
 }
 
-// RemoveBoundary returns a model with the same variables and no Atomic.
+// RemoveBoundary returns a model with the same variables and no Atomic. The boundary is its first fairness constraint.
 func RemoveBoundary(m *ir.Model) *ir.Model {
 	if m.Atomic == nil {
 		return m
@@ -35,9 +37,9 @@ func RemoveBoundary(m *ir.Model) *ir.Model {
 	m = Copy(m)
 	b, atomic := m.Builder(), m.Atomic
 	r := &boundaryRemover{idle: ir.NewAtom(atomic.Boundary), Maker: logic.Maker{Builder: b}, done: map[*ir.Formula]*ir.Formula{}}
-	inProbe, used := b.Bool(false), map[*ir.Probe]bool{}
+	inProbe, used, strays := b.Bool(false), map[*ir.Probe]bool{}, false
 	for _, probe := range UsedProbes(m) {
-		inProbe, used[probe], r.strays = b.Or(inProbe, probe.Inside), true, r.strays || probe.Strays
+		inProbe, used[probe], strays = b.Or(inProbe, probe.Inside), true, strays || probe.Strays
 	}
 	for _, probe := range atomic.Probes {
 		if !used[probe] {
@@ -52,6 +54,8 @@ func RemoveBoundary(m *ir.Model) *ir.Model {
 		r.ordinary = r.And(r.unprobed, r.Implies(ir.NewAtom(rest.Inside), stuck))
 	}
 	for i, p := range m.Properties {
+		r.strays = strays
+		p.Formula.Walk(func(f *ir.Formula) { r.strays = r.strays || f.Op() == ir.Diamond && f.Probe().Binds })
 		switch {
 		case p.Invariant && r.strays:
 			p.Formula, p.Invariant = r.state(logic.A(ir.Always, p.Formula)), false
@@ -62,7 +66,7 @@ func RemoveBoundary(m *ir.Model) *ir.Model {
 		}
 		m.Properties[i] = p
 	}
-	m.Atomic, m.Fairness = nil, []*ir.Expr{atomic.Boundary}
+	m.Atomic, m.Fairness = nil, slices.Insert(m.Fairness, 0, atomic.Boundary)
 	return m
 }
 
@@ -71,7 +75,7 @@ type boundaryRemover struct {
 	idle     *ir.Formula
 	unprobed *ir.Formula
 	ordinary *ir.Formula // unprobed, and not resting without need
-	strays   bool
+	strays   bool        // following a probe could change the value of the property at hand
 	done     map[*ir.Formula]*ir.Formula
 }
 

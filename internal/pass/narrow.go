@@ -22,9 +22,9 @@ func Narrow(m *ir.Model, meter *limit.Meter) *ir.Model {
 		width, signed := values.Bits()
 		declaredWidth, _ := v.Type.Values().Bits()
 		switch {
-		case v.Control:
 		case values.IsPoint():
 			r.fixed[v] = values.Lo
+		case v.Control:
 		case v.Type.Kind() == ir.KindRange:
 			r.retyped[v] = ir.Range(values)
 		case v.Type.Kind() == ir.KindWord && width < declaredWidth:

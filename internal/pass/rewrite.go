@@ -115,7 +115,7 @@ func copyProperties(m, out *ir.Model, s *subst.Substitution) {
 	probes := map[*ir.Probe]*ir.Probe{}
 	if m.Atomic != nil {
 		for _, p := range m.Atomic.Runs() {
-			probes[p] = &ir.Probe{Name: p.Name, Start: s.Apply(p.Start), Inside: s.Apply(p.Inside), Strays: p.Strays}
+			probes[p] = &ir.Probe{Name: p.Name, Start: s.Apply(p.Start), Inside: s.Apply(p.Inside), Strays: p.Strays, Binds: p.Binds}
 		}
 		out.Atomic = &ir.Atomic{Boundary: s.Apply(m.Atomic.Boundary), Rest: probes[m.Atomic.Rest]}
 		for _, p := range m.Atomic.Probes {

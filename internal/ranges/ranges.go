@@ -65,6 +65,12 @@ func Analyse(m *ir.Model, meter *limit.Meter) *Facts {
 			initial.absorb(b, declared, false)
 		}
 	}
+	for i, v := range graph.Counters {
+		initial[v.Index()] = v.Init.Bounds()
+		for _, n := range graph.Nodes {
+			initial[v.Index()] = initial[v.Index()].Join(num.Point(n.Values[i]))
+		}
+	}
 	return &Facts{Variables: initial, model: m, graph: graph, places: a.places}
 }
 

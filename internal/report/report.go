@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/diag"
@@ -53,10 +55,21 @@ func Diagnostic(err error) string {
 	return diag.Printable(err.Error()) + "\n"
 }
 
+var ownPosition = regexp.MustCompile(`^.*?:\d+:\d+: `)
+
+// Warning returns a warning about a file as it is shown on standard error. It may have a position of its own.
+func Warning(file, text string) string {
+	if position := ownPosition.FindString(text); strings.HasPrefix(position, diag.Printable(file)+":") {
+		return diag.Printable(position + "warning: " + text[len(position):])
+	}
+	return diag.Printable(file + ": warning: " + text)
+}
+
 // A Model is the result for one file.
 type Model struct {
 	File            string     `json:"file"`
 	ReachableStates string     `json:"reachable_states,omitempty"`
+	Reentry         *int       `json:"reentry,omitempty"`
 	Error           *string    `json:"error"`
 	Warnings        []string   `json:"warnings"`
 	Properties      []Property `json:"properties"`
@@ -73,6 +86,7 @@ type Property struct {
 	Engine         string          `json:"engine"`
 	Seconds        float64         `json:"seconds"`
 	Reason         string          `json:"reason,omitempty"`
+	Summary        string          `json:"summary,omitempty"`
 	ExpectedToFail bool            `json:"expected_to_fail,omitempty"`
 	Evidence       *story.Story    `json:"evidence"`
 	// OmittedSteps is the size of evidence that was too large to list.

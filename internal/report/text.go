@@ -32,11 +32,14 @@ func (w *textWriter) Add(m *Model) error {
 		w.refused++
 		return nil
 	}
+	var facts []string
 	if m.ReachableStates != "" {
-		w.line("%s: %s reachable states", m.File, m.ReachableStates)
-	} else {
-		w.line("%s", m.File)
+		facts = append(facts, m.ReachableStates+" reachable states")
 	}
+	if m.Reentry != nil {
+		facts = append(facts, fmt.Sprintf("calls re-enter to depth %d (--reentry %[1]d)", *m.Reentry))
+	}
+	w.line("%s", strings.TrimSuffix(m.File+": "+strings.Join(facts, "; "), ": "))
 	for _, p := range m.Properties {
 		w.verdicts[p.Verdict]++
 		remark := ""
@@ -46,7 +49,10 @@ func (w *textWriter) Add(m *Model) error {
 			remark = "  (expected to fail)"
 		}
 		w.line("  %-8s%s: %s%s", p.Verdict, p.Name, p.Formula, remark)
-		if p.Verdict == checker.Fails && p.Evidence != nil {
+		if p.Summary != "" {
+			w.line("%s%s", indent, p.Summary)
+		}
+		if p.Verdict == checker.Fails && p.Evidence != nil && p.Summary == "" {
 			w.story(p.Evidence)
 		}
 	}
@@ -68,15 +74,7 @@ const indent = "          "
 
 func (w *textWriter) story(s *story.Story) {
 	w.line("%sstart  %s", indent, changes(s.Steps[0].Changed))
-	w.abridged(s.Steps[1:], indent, func(i int, step story.Step) {
-		label := fmt.Sprintf("%s%5d  ", indent, i+1)
-		if step.Call == "" {
-			w.statement(label, step)
-			return
-		}
-		w.line("%s%s", label, describeCall(step))
-		w.abridged(step.Statements, indent+"       ", func(_ int, inner story.Step) { w.statement(indent+"       ", inner) })
-	})
+	w.abridged(s.Steps[1:], indent, func(i int, step story.Step) { w.step(fmt.Sprintf("%s%5d  ", indent, i+1), indent+"       ", step) })
 	switch last := len(s.Steps) - 1; {
 	case s.Loop == nil && last == 0:
 		w.line("%sIt is false in this state, and no single run shows more.", indent)
@@ -89,6 +87,27 @@ func (w *textWriter) story(s *story.Story) {
 	if len(s.Drifting) > 0 {
 		w.line("%sMeanwhile these go on changing, which the property does not depend on: %s", indent, strings.Join(s.Drifting, ", "))
 	}
+}
+
+// step shows a step after its label, and what ran inside it after a margin.
+func (w *textWriter) step(label, margin string, step story.Step) {
+	switch {
+	case step.Call != "" && step.Note != "":
+		w.line("%s%s: %s", label, step.Note, describeCall(step))
+	case step.Call != "":
+		w.line("%s%s", label, describeCall(step))
+	case len(step.Statements) > 0:
+		w.line("%s%s", label, step.Note)
+	default:
+		w.statement(label, step)
+	}
+	w.abridged(step.Statements, margin, func(_ int, inner story.Step) {
+		if inner.Call != "" {
+			w.step(margin+"  re-enters ", margin+"    ", inner)
+		} else {
+			w.statement(margin, inner)
+		}
+	})
 }
 
 // abridged shows the steps, without the middle of a long list.
@@ -108,6 +127,8 @@ func (w *textWriter) statement(label string, step story.Step) {
 	const column, longest = 48, 160
 	text := ""
 	switch {
+	case step.Note != "":
+		text = step.Note
 	case step.Line > 0:
 		text = fmt.Sprintf("line %d: %.*s", step.Line, longest, step.Source)
 	case step.Outcome == "stuck":

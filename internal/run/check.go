@@ -46,7 +46,11 @@ func (c Check) expand(path string) ([]string, error) {
 		}
 		// A file that cannot be read is kept, to be reported in its turn.
 		emitted, _ := files.IsEmitted(file)
-		return !emitted, nil
+		if emitted {
+			return false, nil
+		}
+		data, err := files.Read(file)
+		return err != nil || frontend.IsModel(file, data), nil
 	})
 	if err == nil && len(models) == 0 {
 		err = fmt.Errorf("%s: there is no model in this folder", path)
@@ -69,7 +73,7 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 	if err != nil {
 		return report.Failed(path, err)
 	}
-	model := &report.Model{File: path, Warnings: append([]string{}, slices.Concat(source.Warnings, found.Warnings)...), Properties: []report.Property{}}
+	model := &report.Model{File: path, Reentry: source.Reentry, Warnings: append([]string{}, slices.Concat(source.Warnings, found.Warnings)...), Properties: []report.Property{}}
 	if model.Incomplete = c.CountStates && found.ReachableStates == nil; found.ReachableStates != nil {
 		model.ReachableStates = found.ReachableStates.String()
 	}
@@ -83,7 +87,10 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 			Reason: result.Reason, ExpectedToFail: slices.Contains(c.ExpectFail, p.Name),
 		}
 		if result.Trace != nil {
-			property.Evidence = source.Explain(result.Trace)
+			property.Evidence = source.Explain(i, result.Trace)
+		}
+		if result.Verdict != checker.Unknown {
+			property.Summary = source.Summarize(i, result.Verdict == checker.Holds, property.Evidence)
 		}
 		model.Properties = append(model.Properties, property)
 	}

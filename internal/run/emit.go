@@ -12,8 +12,8 @@ import (
 	"github.com/modelc/modelc/internal/options"
 )
 
-// Body returns the emitted text without its header.
-func Body(ctx context.Context, e options.Emission, stdin io.Reader) ([]byte, error) {
+// Body returns the emitted text without its header. It passes the source's warnings to warn.
+func Body(ctx context.Context, e options.Emission, stdin io.Reader, warn func(string)) ([]byte, error) {
 	format, err := e.Format()
 	if err != nil {
 		return nil, err
@@ -30,6 +30,9 @@ func Body(ctx context.Context, e options.Emission, stdin io.Reader) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
+	for _, warning := range source.Warnings {
+		warn(warning)
+	}
 	output, err := backends.Emit(ctx, source.Model, backends.Options{Target: format.Name, Optimize: e.Optimize})
 	if err != nil {
 		return nil, err
@@ -38,13 +41,13 @@ func Body(ctx context.Context, e options.Emission, stdin io.Reader) ([]byte, err
 }
 
 // Emit writes the emitted text to a path or, if that is empty, to stdout. If it fails, it changes nothing.
-func Emit(ctx context.Context, e options.Emission, path string, stdin io.Reader, stdout io.Writer) error {
+func Emit(ctx context.Context, e options.Emission, path string, stdin io.Reader, stdout io.Writer, warn func(string)) error {
 	for _, input := range append([]string{e.Source}, e.PropertyFiles...) {
 		if files.Same(input, path) {
 			return fmt.Errorf("%s: the output would replace an input", path)
 		}
 	}
-	body, err := Body(ctx, e, stdin)
+	body, err := Body(ctx, e, stdin, warn)
 	if err != nil {
 		return err
 	}

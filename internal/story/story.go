@@ -17,16 +17,19 @@ type Story struct {
 }
 
 // Size counts the steps, with the statements inside calls.
-func (s *Story) Size() int {
-	size := len(s.Steps)
-	for _, step := range s.Steps {
-		size += len(step.Statements)
+func (s *Story) Size() int { return count(s.Steps) }
+
+func count(steps []Step) int {
+	size := len(steps)
+	for _, step := range steps {
+		size += count(step.Statements)
 	}
 	return size
 }
 
 // A Step is a statement of a program, or a call of a contract.
 type Step struct {
+	Event
 	Line       int      `json:"line,omitempty"`
 	Source     string   `json:"source,omitempty"`
 	Modality   string   `json:"modality,omitempty"` // the program of the property that made this step
@@ -35,7 +38,25 @@ type Step struct {
 	Params     []string `json:"params,omitempty"`
 	Outcome    string   `json:"outcome,omitempty"` // "reverted", "error", or "stuck" if no call is possible
 	Changed    Changes  `json:"changed"`
-	Statements []Step   `json:"statements,omitempty"` // what ran inside the call
+	Statements []Step   `json:"statements,omitempty"` // what ran inside the call, with the calls that re-entered
+}
+
+// An Event is a step of a ledger.
+type Event struct {
+	Event string `json:"event,omitempty"`
+	Node  *int   `json:"node,omitempty"`
+	Note  string `json:"note,omitempty"` // the event in words
+}
+
+// Final returns the value of each variable after the last step.
+func (s *Story) Final() map[string]string {
+	values := map[string]string{}
+	for _, step := range s.Steps {
+		for _, change := range step.Changed {
+			values[change.Name] = change.Value
+		}
+	}
+	return values
 }
 
 // A Change gives a variable's new value.

@@ -21,6 +21,8 @@ const (
 	Name              // Name
 	Field             // Args[0].Name
 	Index             // Args[0][Args[1]]
+	ForAll            // forall(Name in Args[0]..Args[1] : Args[2])
+	Some              // exists(...), likewise
 	Builtin           // Name(Args...)
 	Not
 	Neg
@@ -87,6 +89,61 @@ func (e *Expr) Walk(visit func(*Expr)) {
 
 // IsPlace reports whether e has the form of a variable, with its fields and indices.
 func (e *Expr) IsPlace() bool { return e.Op >= Name && e.Op <= Index }
+
+// IsOld reports whether e is old(...).
+func (e *Expr) IsOld() bool { return e.Op == Builtin && e.Name == "old" }
+
+// IsTemporal reports whether e is a temporal operator or a path quantifier.
+func (e *Expr) IsTemporal() bool { return e.Op >= Until && e.Op <= Exists }
+
+// IsPath reports whether e has a temporal operator outside every path quantifier and modality.
+func (e *Expr) IsPath() bool {
+	return e.Op < All && (e.IsTemporal() || slices.ContainsFunc(e.Args, (*Expr).IsPath))
+}
+
+// Has reports whether e or anything below it matches.
+func (e *Expr) Has(matches func(*Expr) bool) (found bool) {
+	e.Walk(func(sub *Expr) { found = found || matches(sub) })
+	return found
+}
+
+// Root returns the name that a place starts with.
+func (e *Expr) Root() *Expr {
+	for e.Op != Name {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// WithoutRoot returns b[i] for the place a.b[i], or nil if no field follows its first name.
+func (e *Expr) WithoutRoot() *Expr {
+	switch {
+	case e.Op == Name:
+		return nil
+	case e.Op == Field && e.Args[0].Op == Name:
+		return &Expr{Op: Name, Pos: e.Pos, Name: e.Name, Quoted: e.Quoted}
+	}
+	shorter := *e
+	if shorter.Args = slices.Concat([]*Expr{e.Args[0].WithoutRoot()}, e.Args[1:]); shorter.Args[0] == nil {
+		return nil
+	}
+	return &shorter
+}
+
+// FreeNames calls visit on each name that stands alone, and that no quantifier binds.
+func (e *Expr) FreeNames(visit func(*Expr)) {
+	hidden := map[*Expr]bool{}
+	e.Walk(func(sub *Expr) {
+		switch {
+		case sub.Op == Field || sub.Op == Index:
+			hidden[sub.Args[0]] = true
+		case sub.Op == ForAll || sub.Op == Some:
+			sub.Args[2].Walk(func(inner *Expr) { hidden[inner] = hidden[inner] || inner.Op == Name && inner.Name == sub.Name })
+		case sub.Op == Name && !hidden[sub]:
+			visit(sub)
+		}
+	})
+}
 
 // Path splits a place into the Key of its variable and its indices.
 func (e *Expr) Path() (key string, indices []*Expr) {
@@ -187,6 +244,10 @@ type Program struct {
 	Result   *ir.Type // nil if there is none
 	Locals   []*Var
 	Body     *Stmt
+	// Original names the function of which this is a copy for re-entrant calls.
+	Original string
+	// IsAdversary marks the program that makes those calls.
+	IsAdversary bool
 }
 
 // A Property is a formula with an optional name.
@@ -203,8 +264,23 @@ type File struct {
 	Vars       []*Var
 	Programs   []*Program
 	Properties []*Property
-	// Constant looks up the names that the source language has for integers. It may be nil.
-	Constant func(name string, pos diag.Pos) (num.Int, bool)
+	// Adopt, if it is not nil, does what the source language must once the properties are final.
+	Adopt func(*File)
+	// Accepts, if it is not nil, says whether a run of main that ends is an accepted transaction.
+	Accepts *Expr
+	// Summarize, if it is not nil, puts a verdict into words, from the values at the end of its trace, if it has one.
+	Summarize func(p *Property, holds bool, values map[string]string) string
+	// Reentry is how deeply calls can re-enter, if the source can be re-entered.
+	Reentry  *int
+	Warnings []string
+}
+
+// Settle runs Adopt, once.
+func (f *File) Settle() {
+	if adopt := f.Adopt; adopt != nil {
+		f.Adopt = nil // it holds on to all that the lowering knew
+		adopt(f)
+	}
 }
 
 // IsSinkName reports whether a property means a sink by this name.
@@ -213,27 +289,14 @@ func IsSinkName(name string) bool { return name == "error" || name == "done" || 
 // IsSink reports whether e, in a property, names a sink and not a variable.
 func (e *Expr) IsSink() bool { return e.Op == Name && !e.Quoted && IsSinkName(e.Name) }
 
-// BindConstants replaces the names of constants in a formula by their values.
-func (f *File) BindConstants(formula *Expr) {
-	roots := map[*Expr]bool{} // of a[i] and a.f, which stay names
-	formula.Walk(func(e *Expr) {
-		if e.Op == Field || e.Op == Index {
-			roots[e.Args[0]] = true
-		}
-		if f.Constant == nil || e.Op != Name || roots[e] || e.IsSink() {
-			return
-		}
-		if value, ok := f.Constant(e.Name, e.Pos); ok {
-			*e = Expr{Op: Number, Pos: e.Pos, Value: value}
-		}
-	})
-}
-
 // A Unit is a File that public packages can pass around without exposing its tree.
 type Unit struct{ file *File }
 
 // String returns the unit as .pdl text.
-func (u Unit) String() string { return u.file.String() }
+func (u Unit) String() string {
+	u.file.Settle()
+	return u.file.String()
+}
 
 func Seal(f *File) Unit { return Unit{f} }
 func Open(u Unit) *File { return u.file }

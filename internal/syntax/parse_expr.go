@@ -67,7 +67,7 @@ func builtinArity(name string) int {
 		return 3
 	case BitOps[name] != ir.OpConst:
 		return 2
-	case WordTypes[name] != nil:
+	case WordTypes[name] != nil || name == "old":
 		return 1
 	}
 	return 0
@@ -260,16 +260,39 @@ func (p *parser) primary() *Expr {
 		panic(p.expected("an expression"))
 	case p.second().Value != "(":
 		return p.place()
+	case token.Value == "forall" || token.Value == "exists":
+		return p.quantifier()
 	}
 	arity := builtinArity(token.Value)
 	if arity == 0 {
 		panic(diag.Errorf(pos, "%s is not a function of expressions", token.Value).
-			WithHint("these are: ite, band, bor, bxor, shl, shr, and i8 to u64"))
+			WithHint("these are: forall, exists, old, ite, band, bor, bxor, shl, shr, and i8 to u64"))
 	}
 	e := &Expr{Op: Builtin, Pos: pos, Name: p.name(), Args: p.arguments(func() *Expr { return p.binary(arrowLevel) })}
 	if len(e.Args) != arity {
 		diag.Fail(pos, "%s takes %d arguments, not %d", e.Name, arity, len(e.Args))
 	}
+	return e
+}
+
+// quantifier = ("forall" | "exists") "(" name "in" expr ".." expr ":" formula ")"
+func (p *parser) quantifier() *Expr {
+	defer p.nest()()
+	e := &Expr{Op: ForAll, Pos: p.pos()}
+	if !p.temporal {
+		diag.Fail(e.Pos, "a quantifier can stand in a property, but not in a program")
+	}
+	if p.tokens.Next().Value == "exists" {
+		e.Op = Some
+	}
+	p.inDiamond = false
+	p.expect("(")
+	e.Name = p.name()
+	for _, before := range []string{"in", "..", ":"} {
+		p.expect(before)
+		e.Args = append(e.Args, p.binary(arrowLevel))
+	}
+	p.expect(")")
 	return e
 }
 
@@ -302,7 +325,8 @@ func (p *parser) place() *Expr {
 	for range diag.MaxNesting {
 		switch {
 		case p.accept("."):
-			e = &Expr{Op: Field, Pos: e.Pos, Name: p.name(), Args: []*Expr{e}}
+			e = &Expr{Op: Field, Pos: e.Pos, Quoted: p.tokens.Peek().Type == quotedToken, Args: []*Expr{e}}
+			e.Name = p.name()
 		case p.is("["):
 			e = &Expr{Op: Index, Pos: e.Pos, Args: []*Expr{e, p.enclosed("[", "]")}}
 		default:

@@ -74,12 +74,24 @@ func (p *printer) expr(e *Expr, loosest int) {
 		p.name(e.Name, e.Quoted)
 	case Field:
 		p.expr(e.Args[0], 0)
-		p.WriteString("." + e.Name)
+		if p.WriteByte('.'); e.Quoted {
+			p.name(e.Name, true)
+		} else {
+			p.WriteString(e.Name)
+		}
 	case Index:
 		p.expr(e.Args[0], 0)
 		p.WriteByte('[')
 		p.expr(e.Args[1], 0)
 		p.WriteByte(']')
+	case ForAll, Some:
+		p.WriteString(map[Op]string{ForAll: "forall(", Some: "exists("}[e.Op])
+		p.name(e.Name, false)
+		for i, arg := range e.Args {
+			p.WriteString([]string{" in ", "..", " : "}[i])
+			p.expr(arg, 0)
+		}
+		p.WriteByte(')')
 	case Builtin:
 		p.WriteString(e.Name)
 		p.arguments(e.Args)

@@ -44,7 +44,7 @@ func wordFor(values ir.Interval) form {
 	return form{width, signed}
 }
 
-const mostValues = 256
+const mostValues = 64
 
 // safeIntegers lies well inside the 32 bits at which NuSMV's integers wrap.
 var safeIntegers = num.Word(30, true)

@@ -120,6 +120,7 @@ const (
 	Exit
 	Nondet
 	Print
+	ExternalCall
 )
 
 // An Expr is a typed expression. -x is 0 - x, and ~x is x ^ -1.
@@ -127,6 +128,7 @@ type Expr struct {
 	Op       Op
 	Builtin  Builtin
 	Postfix  bool // an Update whose value is the old one
+	Stores   bool // a Cast that an assignment, argument or result implies, and that can lose value
 	Effects  bool // it can write, choose, or end the run
 	Operator string
 	Pos      diag.Pos

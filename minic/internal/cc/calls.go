@@ -20,8 +20,9 @@ var builtins = map[string]builtinSignature{
 	"assert": {Assert, VoidType, 1, 1}, "__VERIFIER_assert": {Assert, VoidType, 1, 1},
 	"assume": {Assume, VoidType, 1, 1}, "__VERIFIER_assume": {Assume, VoidType, 1, 1},
 	"abort": {Abort, VoidType, 0, 0}, "revert": {Abort, VoidType, 0, 1}, "require": {Require, VoidType, 1, 2},
-	"exit":   {Exit, VoidType, 1, 1},
-	"printf": {Print, Int, 1, manyArgs}, "puts": {Print, Int, 1, 1}, "putchar": {Print, Int, 1, 1},
+	"external_call": {ExternalCall, VoidType, 0, 0},
+	"exit":          {Exit, VoidType, 1, 1},
+	"printf":        {Print, Int, 1, manyArgs}, "puts": {Print, Int, 1, 1}, "putchar": {Print, Int, 1, 1},
 
 	"__VERIFIER_nondet_bool": {Nondet, Bool, 0, 0}, "__VERIFIER_nondet_char": {Nondet, char, 0, 0},
 	"__VERIFIER_nondet_uchar": {Nondet, uchar, 0, 0}, "__VERIFIER_nondet_short": {Nondet, short, 0, 0},

@@ -62,7 +62,12 @@ func (p *parser) integer(e *Expr) *Expr {
 func (p *parser) convertForStore(e *Expr, t *Type) *Expr {
 	switch p.discarded(e); {
 	case t.Kind == Integer:
-		return cast(p.integer(e), t)
+		if p.integer(e); t == Bool || e.Type.Values().Within(t.Values()) || e.Op == Constant && t.Values().Has(e.Value) {
+			return cast(e, t)
+		}
+		stored := node(Cast, e.Pos, t, e)
+		stored.Stores = true
+		return stored
 	case t.Kind == Pointer && (e.Type.Kind != Pointer && e.Type.Kind != Array || e.Op == Comma):
 		diag.Fail(e.Pos, "a pointer must be bound to &place, an array or another pointer")
 	case t.Kind == Pointer && !sameType(e.Type.Elem, t.Elem), t.Kind != Pointer && (t.Kind != Struct || e.Type != t):
