@@ -34,6 +34,10 @@ func (f *function) declareParameters() {
 			diag.Fail(param.Pos, "main cannot use a pointer parameter")
 		case param.Type.Kind == cc.Pointer:
 			f.declarePointer(param, i)
+		case f.c.Name == "main":
+			// As inputs of the first steps they leave one initial state, so that <main> ranges over them.
+			f.program.Locals = append(f.program.Locals, f.variables[param].declarations(param.Pos, nil)...)
+			f.forget(f.whole(f.variables[param]))
 		default:
 			f.program.Params = append(f.program.Params, f.variables[param].declarations(param.Pos, nil)...)
 			for _, site := range f.callers {
@@ -106,7 +110,7 @@ func (f *function) intrinsic(e *cc.Expr) {
 	case checks:
 		f.emit(&syntax.Stmt{Kind: kind, Value: cond.expr})
 	case e.Builtin == cc.Fail:
-		f.assert(f.constant(num.Int{}, cc.Bool).expr)
+		f.assert(f.constant(num.Int{}, cc.Bool).expr, e.Operator+"() is reached")
 	case e.Builtin == cc.Abort:
 		f.emit(&syntax.Stmt{Kind: syntax.Abort})
 	case e.Builtin == cc.ExternalCall:

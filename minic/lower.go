@@ -206,4 +206,6 @@ func (f *function) branch(cond *syntax.Expr, then, otherwise []*syntax.Stmt) {
 	f.emit(&syntax.Stmt{Kind: syntax.Choice, Body: []*syntax.Stmt{arm(cond, then), arm(f.apply(syntax.Not, cond), otherwise)}})
 }
 
-func (f *function) assert(cond *syntax.Expr) { f.emit(&syntax.Stmt{Kind: syntax.Assert, Value: cond}) }
+func (f *function) assert(cond *syntax.Expr, failure string) {
+	f.emit(&syntax.Stmt{Kind: syntax.Assert, Value: cond, Name: failure})
+}

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
@@ -48,7 +50,12 @@ func Lower(ctx context.Context, name string, data []byte, options Options) (unit
 		return unit, diag.Errorf(source.Start(), "the file has no function")
 	}
 	file := lowerFile(parsed.File, overflow, reentry, meter)
-	file.Source = source
+	file.Source, file.Warnings = source, text.Warnings
+	for _, name := range slices.Sorted(maps.Keys(options.Defines)) {
+		if !strings.Contains(source.Text, name) && !options.SkipProperties {
+			file.Warnings = append(file.Warnings, "-D "+name+" has no effect: the file never uses that name")
+		}
+	}
 	for i := 0; i < len(text.Properties) && !options.SkipProperties; i++ {
 		file.Properties = append(file.Properties, syntax.ParseProperty(source, text.Properties[i].Text, text.Properties[i].Pos))
 	}

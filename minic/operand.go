@@ -168,7 +168,7 @@ func (f *function) arithmetic(operator string, x, y operand) operand {
 		y = f.shiftCount(f.exact(y), t)
 	case divides && t.Signed && x.bounds.Has(t.Values().Lo) && y.bounds.Has(num.Of(-1)):
 		lowest := literal(t.Values().Lo, false, f.pos)
-		f.assert(f.apply(syntax.Or, f.apply(syntax.Ne, x.expr, lowest), f.apply(syntax.Ne, y.expr, f.number(-1))))
+		f.assert(f.apply(syntax.Or, f.apply(syntax.Ne, x.expr, lowest), f.apply(syntax.Ne, y.expr, f.number(-1))), "the lowest value is divided by -1")
 	}
 	var e *syntax.Expr
 	switch name := bitFunctions[operator]; {
@@ -197,7 +197,7 @@ func (f *function) guardRange(x operand, t *cc.Type) {
 	case f.overflow == reverts:
 		f.emit(&syntax.Stmt{Kind: syntax.Require, Value: cond})
 	default:
-		f.assert(cond)
+		f.assert(cond, "signed overflow")
 	}
 }
 
@@ -213,7 +213,7 @@ func (f *function) convertForStore(x operand, t *cc.Type) operand {
 func (f *function) shiftCount(count operand, shifted *cc.Type) operand {
 	legal := num.Span(0, shifted.Bits-1)
 	if cond := f.within(count, legal); cond != nil {
-		f.assert(cond)
+		f.assert(cond, "a shift count is out of range")
 		if count.bounds = count.bounds.Meet(legal); count.bounds.IsEmpty() {
 			return f.constant(num.Int{}, count.typ)
 		}

@@ -144,7 +144,7 @@ func (f *function) assertFor(t target, cond *syntax.Expr) {
 	if t.when != nil {
 		cond = f.apply(syntax.Implies, t.when, cond)
 	}
-	f.assert(cond)
+	f.assert(cond, "an index is out of range")
 }
 
 // pin fixes which cell p is, whatever side effects follow.

@@ -47,6 +47,7 @@ type compiler struct {
 	symbols    map[string]*ir.Expr
 	anyChoices map[*ir.Var]*ir.Var
 
+	hazards  []hazard // of the step that is being compiled
 	status   *ir.Var
 	outcomes map[outcome]bool // those that some step can lead to
 	tables   map[*ir.Var][]table
@@ -138,6 +139,14 @@ func (c *compiler) at(v *ir.Var, index int) *ir.Expr { return c.b.Eq(v.Expr(), c
 // statusIs is false outright if no step leads to the outcome.
 func (c *compiler) statusIs(o outcome) *ir.Expr {
 	return c.b.And(c.b.Bool(c.outcomes[o]), c.at(c.status, int(o)))
+}
+
+// hazard notes what a fault means, for the story of a trace, and returns it.
+func (c *compiler) hazard(when *ir.Expr, what string) *ir.Expr {
+	if !when.IsFalse() {
+		c.hazards = append(c.hazards, hazard{when, what})
+	}
+	return when
 }
 
 // record notes what the step at one location writes.

@@ -172,19 +172,35 @@ func (n *narrator) statements(from, to int) []story.Step {
 				pos = n.alternativeTaken(r, l, time)
 			}
 			step.Line, step.Source = pos.Line(), strings.TrimSpace(pos.SourceLine())
-			if isSilent := l.callee != nil || pos == r.End && step.Source == "}"; isSilent && len(step.Changed) == 0 {
+			if outcome(n.valueOf(n.status, time+1)) == failed {
+				step.Error = n.causes(l, time)
+			}
+			if isSilent := l.callee != nil || pos == r.End && step.Source == "}"; isSilent && len(step.Changed) == 0 && step.Error == "" {
 				continue
 			}
 		} else if n.contract != nil {
 			continue
 		}
 		if last := len(steps) - 1; last >= 0 && steps[last].Call == "" && steps[last].Line == step.Line && !overlap(steps[last].Changed, step.Changed) {
+			steps[last].Error = step.Error
 			steps[last].Changed = story.Diff(n.variables, n.states[start], n.states[time+1])
 			continue
 		}
 		steps, start = append(steps, step), time
 	}
 	return steps
+}
+
+// causes says why the step at a time is an error. An operand that was skipped can add a cause that is none.
+func (n *narrator) causes(l *location, time int) string {
+	var causes []string
+	n.ev.Enter(n.states[time], func(v *ir.Var) ir.Int { return n.choices[time][v.Index()] })
+	for _, h := range l.hazards {
+		if n.ev.Holds(h.when) && !slices.Contains(causes, h.what) {
+			causes = append(causes, h.what)
+		}
+	}
+	return strings.Join(causes, ", or ")
 }
 
 // alternativeTaken returns the position of the alternative that the step at a fork ran.

@@ -52,7 +52,7 @@ func (c *compiler) convert(v value, t *ir.Type, pos diag.Pos) value {
 	}
 	v = c.asInt(v, pos)
 	if t.Kind() == ir.KindRange {
-		v.fault = c.b.Or(v.fault, c.b.Not(c.b.Within(v.Expr, t.Values())))
+		v.fault = c.b.Or(v.fault, c.hazard(c.b.Not(c.b.Within(v.Expr, t.Values())), "a value is outside its range"))
 	}
 	return value{c.b.Fit(t, v.Expr), v.fault}
 }
@@ -147,11 +147,11 @@ func (c *compiler) arithmetic(op ir.Op, e *syntax.Expr, in scope) value {
 	undefined := b.Bool(false)
 	switch op {
 	case ir.OpDiv, ir.OpRem:
-		if undefined = b.Eq(y.Expr, b.Int(0)); in.property && !undefined.IsFalse() {
+		if undefined = c.hazard(b.Eq(y.Expr, b.Int(0)), "division by zero"); in.property && !undefined.IsFalse() {
 			diag.Fail(e.Args[1].Pos, "a divisor in a property must be a constant other than 0")
 		}
 	case ir.OpShl, ir.OpShr:
-		if undefined = b.Not(b.Within(y.Expr, num.Span(0, 63))); in.property && !undefined.IsFalse() {
+		if undefined = c.hazard(b.Not(b.Within(y.Expr, num.Span(0, 63))), "a shift count is out of range"); in.property && !undefined.IsFalse() {
 			diag.Fail(e.Args[1].Pos, "a shift count in a property must be a constant from 0 to 63")
 		}
 	}
@@ -229,7 +229,7 @@ func (c *compiler) reference(place *syntax.Expr, in scope) reference {
 
 func (c *compiler) index(e *syntax.Expr, size int, in scope) (index, fault *ir.Expr) {
 	v := c.integer(e, in)
-	outside := c.b.Not(c.b.Within(v.Expr, num.Span(0, size-1)))
+	outside := c.hazard(c.b.Not(c.b.Within(v.Expr, num.Span(0, size-1))), "an index is out of range")
 	if in.property && !outside.IsFalse() {
 		diag.Fail(e.Pos, "an index in a property must be a constant or a bound variable, here from 0 to %d", size-1)
 	}

@@ -46,8 +46,15 @@ type location struct {
 	callee     *routine // set if the routine waits here for a call to return
 	successors []int
 	writes     []*ir.Var
-	mayUndo    bool  // it can abort or fail
+	mayUndo    bool // it can abort or fail
+	hazards    []hazard
 	ways       []way // one for each alternative
+}
+
+// A hazard is one cause of an error in a step.
+type hazard struct {
+	when *ir.Expr
+	what string
 }
 
 // A way is one alternative of a step.

@@ -1,6 +1,7 @@
 package pdl
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modelc/modelc/internal/diag"
@@ -33,6 +34,7 @@ func (c *compiler) compileSteps(r *routine) {
 	compiled := map[*syntax.Stmt]bool{}
 	for i, l := range r.locations {
 		var alternatives []effect
+		c.hazards = nil
 		for _, n := range l.node.Steps() {
 			s := &step{compiler: c, routine: r, location: l, status: c.status.Expr()}
 			if l.callee != nil {
@@ -44,6 +46,7 @@ func (c *compiler) compileSteps(r *routine) {
 			alternatives, compiled[n.Stmt] = append(alternatives, s.effect()), true
 		}
 		writes := alternatives[0]
+		l.hazards = c.hazards
 		if len(alternatives) > 1 {
 			writes = c.choose(r.branch, alternatives)
 		}
@@ -154,6 +157,9 @@ func (s *step) run(n *flow.Node) {
 	switch stmt.Kind {
 	case syntax.Test, syntax.Assert, syntax.Require:
 		cond := s.condition(stmt.Value, s.scope())
+		if stmt.Kind == syntax.Assert {
+			s.hazard(b.And(b.Not(cond.fault), b.Not(cond.Expr)), cmp.Or(stmt.Name, "the assertion fails"))
+		}
 		s.stopIf(b.Not(cond.Expr), outcomeOf[stmt.Kind])
 		s.stopIf(cond.fault, failed)
 	case syntax.Abort, syntax.Exit:

@@ -219,8 +219,8 @@ func (c *compiler) unknown(place *syntax.Expr, key string) *diag.Error {
 		case strings.HasSuffix(full, "."+key):
 			return err.WithHint("did you mean %s?", full)
 		default:
-			known = append(known, full, short, a.decl.Key())
+			known = append(known, bare.Replace(full), bare.Replace(short), bare.Replace(a.decl.Key()))
 		}
 	}
-	return err.Suggest(key, slices.Values(known))
+	return err.Suggest(bare.Replace(key), slices.Values(known))
 }

@@ -104,3 +104,38 @@ int main(void) { assume(0); }
 //@ property [main] (größe = 1 & "F" = 2 & "done" = 3)
 int größe, F, done;
 int main(void) { größe = 1; F = 2; done = 3; }
+// ----
+// what gcc defines, and what it makes of odd operands and initialisers
+/*@
+  @ property [main] (size = 4 & standard = 1 & calls = 0 & q.p.b = 0 & q.p.a = 1)
+  @*/
+//@ property <main> c = 5
+#include <assert.h>
+#ifndef assert
+#error assert is a macro
+#endif
+struct P { int a, b; };
+int calls, standard, seven[7];
+int f(void) { return ++calls; }
+int main(char c) {
+  int size = sizeof(0, seven), a[1] = {[0] = f(), [0] = 7};
+  struct P p = {3, 4};
+  struct { struct P p; } q = {.p = p, .p.a = 1};
+#if __STDC_VERSION__ >= 199901L
+  standard = 1;
+#endif
+}
+// ----
+// quantifiers and old in a program
+//@ property forall(n in 0..4000000000 : [main] (x = n -> y = n + 1))
+//@ property exists(n in 0..4000000000 : [main] z = n)
+//@ property not_one: exists(n in 0..4000000000 : [main] y = n)
+//@ property [main] z = old(z) + 7 & AG (z = 7 -> [main] z = old(z))
+//@ property AG x < 9 & G forall(n in 0..9 : (y = n & n > 0 -> X y = n))
+unsigned x, y, z;
+int main(void) {
+  x = __VERIFIER_nondet_uint();
+  assume(x < 9);
+  y = x + 1;
+  z = 7;
+}

@@ -46,3 +46,26 @@ int main(void) { }
 // a divisor that varies
 //@ property AG 1 / x = 1 // refused: divisor
 int main(void) { int x = 1; }
+// ----
+// re-entry into a program
+int main(void) { external_call(); } // refused: needs a contract
+// ----
+// old with no modality
+//@ property AG x = old(x) // refused: can only follow a modality
+char x;
+void f(void) { }
+// ----
+// a bound variable that leaves its array
+//@ property forall(i in 0..2 : a[i] = 0) // refused: from 0 to 1
+char a[2];
+void f(void) { }
+// ----
+// a range that depends on the state
+//@ property forall(i in 0..x : x >= i) // refused: constants and outer bound variables
+char x;
+void f(void) { }
+// ----
+// a quantifier that would have to be written out
+//@ property F forall(i in 0..10000000000 : G x != i) // refused: written out
+char x;
+void f(void) { }

@@ -27,7 +27,7 @@ func (r Source) Value(t *ir.Type) ir.Int {
 
 func (g Exprs) smallType() *ir.Type {
 	lo := g.IntN(5) - 3
-	return Pick(g.Source, ir.Range(num.Span(lo, lo+1+g.IntN(4))), ir.Word(1+g.IntN(3), g.OneIn(2)))
+	return Pick(g.Source, ir.Range(num.Span(lo, lo+g.IntN(5))), ir.Word(1+g.IntN(3), g.OneIn(2)))
 }
 
 // Of returns an expression whose values lie in a type.

@@ -134,14 +134,17 @@ func (w *textWriter) statement(label string, step story.Step) {
 	case step.Outcome == "stuck":
 		text = "no call can return"
 	case step.Modality != "":
-		text = "in <" + step.Modality + ">"
+		text = "in the modality " + step.Modality
 	case len(step.Changed) == 0:
 		text = "nothing changes"
 	}
 	if text != "" && len(step.Changed) > 0 {
 		text += strings.Repeat(" ", max(column-utf8.RuneCountInString(text), 0)) + "  => "
 	}
-	w.line("%s%s%s", label, text, changes(step.Changed))
+	if text += changes(step.Changed); step.Error != "" {
+		text += "  <- " + step.Error
+	}
+	w.line("%s%s", label, text)
 }
 
 func describeCall(step story.Step) string {
@@ -157,7 +160,7 @@ func describeCall(step story.Step) string {
 		text += " ends in an error"
 	}
 	if step.Modality != "" {
-		text += ", in <" + step.Modality + ">"
+		text += ", in the modality " + step.Modality
 	}
 	return text
 }

@@ -37,6 +37,7 @@ type Step struct {
 	Args       []string `json:"args,omitzero"`
 	Params     []string `json:"params,omitempty"`
 	Outcome    string   `json:"outcome,omitempty"` // "reverted", "error", or "stuck" if no call is possible
+	Error      string   `json:"error,omitempty"`   // what went wrong in this statement
 	Changed    Changes  `json:"changed"`
 	Statements []Step   `json:"statements,omitempty"` // what ran inside the call, with the calls that re-entered
 }

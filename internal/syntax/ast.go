@@ -182,7 +182,7 @@ type Stmt struct {
 	Kind    Kind
 	AnyArgs bool // a Call with no parentheses
 	Pos     diag.Pos
-	Name    string
+	Name    string // for an Assert that a front end made, what its failure means
 	Target  *Expr
 	Value   *Expr
 	Args    []*Expr

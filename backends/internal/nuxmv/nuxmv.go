@@ -162,10 +162,12 @@ func (w *writer) enumeration(symbols []string) {
 }
 
 func (w *writer) assignments() {
-	if len(w.module.vars) > 0 {
+	// NuSMV takes a variable with one value for a constant, which cannot be assigned.
+	assigned := slices.DeleteFunc(slices.Clone(w.module.vars), func(v *ir.Var) bool { return v.Type.Values().IsPoint() && formOf(v.Type) == plain })
+	if len(assigned) > 0 {
 		w.put("ASSIGN\n")
 	}
-	for _, v := range w.module.vars {
+	for _, v := range assigned {
 		if v.Init != nil {
 			w.put("  init(", w.vars[v], ") := ")
 			w.expr(v.Init, w.formOf(v), loosest)

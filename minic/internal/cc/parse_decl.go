@@ -213,8 +213,9 @@ func (p *parser) initialise(o *Object) {
 // An initReader reads braces, which may be left out round inner aggregates, and designators.
 type initReader struct {
 	*parser
-	items      []InitItem
-	designated bool // so an item may overwrite an earlier one
+	items       []InitItem
+	overridable bool // overwriting an earlier item may do more than replace a number
+	designated  bool // so an item may overwrite an earlier one
 }
 
 func typeAt(t *Type, path []int) *Type {
@@ -279,17 +280,18 @@ func (in *initReader) item(t *Type, base, cursor []int) []int {
 }
 
 func (in *initReader) add(path []int, value *Expr) {
-	if value.Op != Constant || value.Type.Kind != Integer {
+	if in.overridable || value.Op != Constant || value.Type.Kind != Integer {
 		in.forget(path) // an overwritten constant is harmless, and looking for it would be quadratic
 	}
-	in.items = append(in.items, InitItem{path, value})
+	in.items, in.overridable = append(in.items, InitItem{path, value}), in.overridable || value.Effects || value.Type.Kind == Struct
 }
 
-// forget drops the earlier values inside the part at path.
+// forget drops the earlier values inside the part at path, unevaluated, and as gcc does, a struct value round it.
 func (in *initReader) forget(path []int) {
 	if in.designated {
 		in.items = slices.DeleteFunc(in.items, func(item InitItem) bool {
-			return len(item.Path) >= len(path) && slices.Equal(item.Path[:len(path)], path)
+			shared := min(len(item.Path), len(path))
+			return slices.Equal(item.Path[:shared], path[:shared])
 		})
 	}
 }

@@ -57,6 +57,9 @@ func (p *parser) conditional() *Expr {
 	}
 	pos := p.operator().Pos
 	p.enter()
+	if p.is(":") {
+		diag.Fail(pos, "the GNU operator ?: with no middle operand is not supported")
+	}
 	then := p.expression()
 	p.leave()
 	p.expect(":")
@@ -149,7 +152,10 @@ func (p *parser) sizeOf(pos diag.Pos) *Expr {
 		t = p.typeName()
 	} else {
 		p.unevaluated++
-		t = p.discarded(p.unary()).Type
+		operand := p.discarded(p.unary())
+		if t = operand.Type; t.Kind == Array && operand.Op == Comma {
+			t = pointerTo(t.Elem)
+		}
 		p.unevaluated--
 	}
 	if t.Kind != Pointer {

@@ -102,7 +102,9 @@ func (p *parser) caseLabel() *Label {
 	label, key := &Label{Pos: t.Pos, Default: t.Is("default")}, "default"
 	if !label.Default {
 		label.Value = p.inSwitch.stmt.Expr.Type.Convert(p.constant("a case"))
-		key = "case " + label.Value.String()
+		if key = "case " + label.Value.String(); p.is("...") {
+			diag.Fail(p.pos(), "case ranges are not supported")
+		}
 	}
 	if p.inSwitch.seen[key] {
 		diag.Fail(t.Pos, "this switch has %s twice", key)

@@ -259,7 +259,7 @@ func (p *parser) arraySuffix() func(*Type) *Type {
 		size := p.integer(p.assignment())
 		switch value, ok := fold(size, false); {
 		case !ok:
-			refusal = diag.Errorf(size.Pos, "variable-length arrays are not supported").WithHint("give the length with #define or an enum")
+			refusal = diag.Errorf(size.Pos, "variable-length arrays are not supported").WithHint("the length must be a constant that is computed without error; use #define or an enum")
 		case !num.Span(1, syntax.MaxCells).Has(value):
 			refusal = diag.Errorf(size.Pos, "an array's length must be from 1 to %d, not %s", syntax.MaxCells, value)
 		default:

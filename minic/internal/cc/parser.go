@@ -3,6 +3,7 @@ package cc
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
@@ -50,6 +51,7 @@ type Parsed struct {
 
 // Parse reads a translation unit. It panics with a *diag.Error, for limit.Catch.
 func Parse(source *cpp.Result, meter *limit.Meter) Parsed {
+	warnOfAttributes(source)
 	p := newParser(source.Tokens, meter)
 	source.Tokens = nil // with the parser's own reference gone too, they can be freed
 	defer func() { p.tokens = nil }()
@@ -113,6 +115,26 @@ func (p *parser) wholeConstant(what string) num.Int {
 var ignoredWords = map[string]bool{
 	"volatile": true, "restrict": true, "inline": true, "_Noreturn": true, "__extension__": true,
 	"__inline": true, "__inline__": true, "__restrict": true, "__restrict__": true, "__volatile__": true, "__const": true,
+}
+
+var meaningfulAttributes = map[string]bool{
+	"mode": true, "vector_size": true, "packed": true, "aligned": true, "constructor": true, "destructor": true, "cleanup": true,
+}
+
+// warnOfAttributes names, once each, the skipped attributes that change what gcc makes of a file.
+func warnOfAttributes(source *cpp.Result) {
+	warned := map[string]bool{}
+	for i, t := range source.Tokens {
+		if !t.Is("__attribute__") && !t.Is("__attribute") {
+			continue
+		}
+		for _, inner := range source.Tokens[i:closing(source.Tokens, i+1, "(", ")")] {
+			if name := strings.Trim(inner.Text, "_"); meaningfulAttributes[name] && !warned[name] {
+				warned[name] = true
+				source.Warn(inner.Pos, "the attribute "+name+" is ignored, though gcc would heed it")
+			}
+		}
+	}
 }
 
 func newParser(tokens []cpp.Token, meter *limit.Meter) *parser {
@@ -244,6 +266,9 @@ func (p *parser) bind(name *cpp.Token, s symbol) {
 var headerOf = map[string]string{"bool": "stdbool.h", "true": "stdbool.h", "false": "stdbool.h", "NULL": "stddef.h", "INT_MAX": "limits.h"}
 
 func (p *parser) undeclared(name *cpp.Token) *diag.Error {
+	if next := p.peek(); next.Kind != cpp.Punct && next.Kind != cpp.EOF && (name.Is("L") || name.Is("u") || name.Is("U") || name.Is("u8")) {
+		return diag.Errorf(name.Pos, "wide characters and strings are not supported")
+	}
 	err := diag.Errorf(name.Pos, "%s is not declared", name.Text)
 	for _, header := range []string{"stdint.h", "stddef.h"} {
 		if headerTypes[header][name.Text] != nil {

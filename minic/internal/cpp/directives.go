@@ -1,6 +1,8 @@
 package cpp
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
@@ -14,6 +16,7 @@ const maxTokens = 10_000_000
 type Result struct {
 	Tokens     []Token // ending in EOF
 	Properties []Token // the property comments
+	Warnings   []string
 	Headers    map[string]bool
 	p          *preprocessor
 }
@@ -52,6 +55,12 @@ func Preprocess(file *diag.File, config Config) *Result {
 	for name := range config.Defines {
 		p.macros[name] = p.fromCommandLine(name)
 	}
+	for _, name := range slices.Sorted(maps.Keys(config.Defines)) {
+		if tokens := lexAll(diag.NewFile("-D", name)); len(tokens) != 1 || tokens[0].Kind != Name {
+			diag.Fail(diag.Pos{}, "-D: %q is not the name of a macro", name)
+		}
+	}
+	p.include(predefined)
 	p.lex()
 	input := &stream{more: p.nextInFile}
 	p.result.Tokens = make([]Token, 0, len(file.Text)/3)
@@ -63,6 +72,15 @@ func Preprocess(file *diag.File, config Config) *Result {
 	}
 	if len(p.conditions) > 0 {
 		diag.Fail(p.conditions[len(p.conditions)-1].pos, "this #if has no #endif")
+	}
+	p.result.Properties = slices.DeleteFunc(p.result.Properties, func(t Token) bool {
+		if t.misplaced {
+			p.result.Warn(t.Pos, "this is not read as a property: the comment must start with //@ property or /*@ property")
+		}
+		return t.misplaced
+	})
+	if p.macros["NDEBUG"] != nil {
+		p.result.Warn(file.Start(), "NDEBUG has no effect: assertions are always checked")
 	}
 	return p.result
 }
@@ -145,7 +163,11 @@ func (p *preprocessor) execute(pos diag.Pos, name string, operands []Token) {
 		p.include(strings.Trim(spell(operands, ""), `<>"`))
 	case "error":
 		diag.Fail(pos, "#error %s", spell(operands, " "))
-	case "pragma", "line", "warning", "ident":
+	case "pragma":
+		if len(operands) > 0 && operands[0].Is("pack") {
+			p.result.Warn(pos, "#pragma pack is ignored, so sizeof may differ from gcc's")
+		}
+	case "line", "warning", "ident":
 	default:
 		diag.Fail(pos, "unknown directive #%s", name)
 	}
@@ -223,4 +245,9 @@ func (p *preprocessor) include(header string) {
 			p.define(tokens[0], tokens[1:])
 		}
 	}
+}
+
+// Warn notes something that is legal, but may not mean what its author thinks.
+func (r *Result) Warn(pos diag.Pos, text string) {
+	r.Warnings = append(r.Warnings, diag.Errorf(pos, "%s", text).Error())
 }

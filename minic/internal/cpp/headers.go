@@ -1,5 +1,8 @@
 package cpp
 
+// predefined stands for what the compiler defines before any header.
+const predefined = "<built-in>"
+
 // headerMacros are the macros of the standard headers on ILP32, one definition a line.
 var headerMacros = map[string]string{
 	"stdbool.h": `
@@ -7,7 +10,15 @@ bool _Bool
 true 1
 false 0`,
 	"stddef.h": `NULL ((void *)0)`,
-	"assert.h": `static_assert _Static_assert`,
+	predefined: `
+__STDC__ 1
+__STDC_HOSTED__ 1
+__STDC_VERSION__ 201112L
+__GNUC__ 12
+__i386__ 1`,
+	"assert.h": `
+assert assert
+static_assert _Static_assert`,
 	"stdlib.h": `
 EXIT_SUCCESS 0
 EXIT_FAILURE 1`,

@@ -37,6 +37,7 @@ type Token struct {
 	Kind       Kind
 	startsLine bool
 	spaced     bool // white space comes before it
+	misplaced  bool // a comment that looks like a property, but is none
 	painted    bool // a macro's name that must never be expanded
 }
 
@@ -116,7 +117,8 @@ func (l *lexer) next() Token {
 }
 
 var (
-	propertyStart = regexp.MustCompile(`^/[/*]@\s*property\b`)
+	propertyStart = regexp.MustCompile(`^/[/*]@[\s@]*property\b`)
+	nearProperty  = regexp.MustCompile(`@\s+property\b|^/[/*]@(?s:.*)\n[\s@*]*property\b`)
 	// Annotation comments often repeat the @ at the start of each line and at the end.
 	propertyMargin = regexp.MustCompile(`\n[ \t]*[@*]|@$`)
 )
@@ -139,7 +141,8 @@ func (l *lexer) comment(rest string) (Token, bool) {
 	if head > 0 {
 		t.Text = propertyMargin.ReplaceAllStringFunc(body[head:], func(margin string) string { return margin[:len(margin)-1] + " " })
 	}
-	return t, head > 0
+	t.misplaced = head == 0 && nearProperty.MatchString(body)
+	return t, head > 0 || t.misplaced
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

@@ -1,0 +1,30 @@
+// A bank that pays before it books the payment, so the receiver can call withdraw again and drain it.
+// -D FIXED books first.
+//
+//@ property solvent: AG vault = deposit[0] + deposit[1]
+//@ property exact: AG forall(n in 1..255 : [pay_in(0, n)] deposit[0] = old(deposit[0]) + n)
+#include <stdbool.h>
+#include <stdint.h>
+
+uint8_t deposit[2] = {0, 6}, wallet[2] = {3, 0}, vault = 6;
+
+void pay_in(bool who, uint8_t amount) {
+  require(amount <= wallet[who]);
+  wallet[who] -= amount;
+  deposit[who] += amount;
+  vault += amount;
+}
+
+void withdraw(bool who) {
+  uint8_t amount = deposit[who];
+  require(amount > 0 && amount <= vault);
+#ifdef FIXED
+  deposit[who] = 0;
+#endif
+  vault -= amount;
+  wallet[who] += amount;
+  external_call();
+#ifndef FIXED
+  deposit[who] = 0;
+#endif
+}
