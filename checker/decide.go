@@ -89,7 +89,11 @@ func (c *check) group(indices []int, together bool) [][]int {
 
 func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 	whole := pass.RemoveBoundary(c.with(group...))
-	reduced := pass.LatchFairness(pass.Optimize(whole, meter))
+	reduce := pass.Optimize
+	if a.together {
+		reduce = pass.Slice
+	}
+	reduced := pass.LatchFairness(reduce(whole, meter))
 	engine.Decide(a.open(reduced, meter), reduced.Properties, func(i int, found engine.Result) {
 		result := &c.results[group[i]]
 		if found.Trace != nil {

@@ -15,11 +15,12 @@ type attempt struct {
 	engine string
 	open   func(*ir.Model, *limit.Meter) engine.Space
 	// together says that all properties share one run, and not only those that depend on the same variables.
+	// It is for a quick try, which is not worth the slower passes either.
 	together bool
 }
 
 // burstWork is about how many values the explicit engine may compute before auto turns to BDDs.
-const burstWork = 3_000_000
+const burstWork = 50_000
 
 var (
 	listAll = attempt{engine: "explicit", open: func(m *ir.Model, meter *limit.Meter) engine.Space {

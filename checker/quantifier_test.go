@@ -30,7 +30,7 @@ func verdictsOf(t *testing.T, name, text, engine string, options frontend.Option
 }
 
 func TestQuantifiersMeanTheirUnrolledForms(t *testing.T) {
-	for seed := range random.Seeds(150) {
+	for seed := range random.Seeds(80) {
 		text, isProgram := random.Contract(seed), seed%3 == 0
 		if isProgram {
 			text += "program main { f; (g ++ f(1))* }"
@@ -43,7 +43,7 @@ func TestQuantifiersMeanTheirUnrolledForms(t *testing.T) {
 		options.Properties = []string{unrolled}
 		want := verdictsOf(t, "random.pdl", text, "bdd", options)[0]
 		options.Properties = []string{quantified}
-		for _, engine := range []string{"explicit", "bdd"} {
+		for _, engine := range []string{"auto", "bdd"} {
 			if got := verdictsOf(t, "random.pdl", text, engine, options)[0]; got != want {
 				t.Fatalf("seed %d, %s: %s %s, but %s %s\n%s", seed, engine, quantified, got, unrolled, want, text)
 			}

@@ -25,6 +25,7 @@ type Space interface {
 	// Lasso returns a fair lasso that shows E path, which must hold in from.
 	Lasso(from ir.Valuation, path *ir.Formula) *ir.Trace
 	// Count returns how many valuations the variables that are not auxiliary have in the reachable states that satisfy where.
+	// It is only for a model with no properties.
 	Count(where *ir.Expr) *big.Int
 }
 
@@ -38,21 +39,17 @@ type Result struct {
 // A property that holds is reported again if a witness is found for it.
 func Decide(space Space, properties []ir.Property, report func(index int, result Result)) {
 	decideInvariants(space, properties, report)
-	var holding []int
 	for i, p := range properties {
 		if p.Invariant {
 			continue
 		}
 		if state, fails := space.Initial(not(p.Formula)); fails {
 			report(i, Result{Trace: demonstrate(space, p.Formula, false, state)})
-		} else {
-			report(i, Result{Holds: true})
-			holding = append(holding, i)
+			continue
 		}
-	}
-	for _, i := range holding {
-		if state, ok := space.Initial(properties[i].Formula); ok {
-			if trace := demonstrate(space, properties[i].Formula, true, state); len(trace.Choices) > 0 {
+		report(i, Result{Holds: true})
+		if state, ok := space.Initial(p.Formula); ok {
+			if trace := demonstrate(space, p.Formula, true, state); len(trace.Choices) > 0 {
 				report(i, Result{Holds: true, Trace: trace})
 			}
 		}

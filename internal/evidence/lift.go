@@ -31,9 +31,16 @@ func Lift(m, reduced *ir.Model, trace *ir.Trace, meter *limit.Meter) (*ir.Trace,
 		return r.trace, nil
 	}
 	// The passes have shown that the variables they dropped do not matter, so only the others must repeat.
-	kept, end := carrier(reduced.Vars, m.Vars), len(trace.Choices)
-	if trace.Loop >= end || !same(kept(r.trace.States[trace.Loop]), kept(r.trace.States[end])) {
-		return nil, errors.New("the loop does not close")
+	// Leftovers that an engine ignores may take one more round to do so.
+	t, kept := r.trace, carrier(reduced.Vars, m.Vars)
+	closes := func() bool {
+		return t.Loop < len(t.Choices) && same(kept(t.States[t.Loop]), kept(t.States[len(t.Choices)]))
+	}
+	if round := t.Choices[min(t.Loop, len(t.Choices)):]; !closes() {
+		t.Loop = len(t.Choices)
+		if slices.ContainsFunc(round, func(choices ir.Valuation) bool { return !r.step(choices) }) || !closes() {
+			return nil, errors.New("the loop does not close")
+		}
 	}
 	r.closeLoop()
 	return r.trace, nil

@@ -5,6 +5,7 @@ package explicit
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"math/big"
 	"slices"
 
@@ -35,14 +36,18 @@ type graph struct {
 	successors [][]stateID // of the states expanded so far
 	backward   [][]stateID // set once all are
 
-	labels map[*ir.Formula][]bool
-	fair   []bool
-	buffer []byte
+	conditions map[*ir.Expr][]bool
+	labels     map[*ir.Formula][]bool
+	fair       []bool
+	buffer     []byte
 }
 
 // Open returns the space of a model. It tries at most budget steps.
 func Open(m *ir.Model, budget int64, meter *limit.Meter) engine.Space {
-	g := &graph{model: m, ev: ir.NewEvaluator(m), meter: meter, budget: budget, ids: map[string]stateID{}, labels: map[*ir.Formula][]bool{}}
+	g := &graph{
+		conditions: map[*ir.Expr][]bool{},
+		model:      m, ev: ir.NewEvaluator(m), meter: meter, budget: budget, ids: map[string]stateID{}, labels: map[*ir.Formula][]bool{},
+	}
 	state := make(ir.Valuation, len(m.Vars))
 	g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
 		for i, v := range m.Vars {
@@ -59,6 +64,20 @@ func Open(m *ir.Model, budget int64, meter *limit.Meter) engine.Space {
 	})
 	g.initial = len(g.packed)
 	return g
+}
+
+// spend counts work, in steps or in what takes about as long.
+func (g *graph) spend(steps int) {
+	if g.budget -= int64(steps); g.budget < 0 {
+		limit.Stop(ErrTooMany)
+	}
+}
+
+// unbudgeted returns the function that ends a time without a budget. A verdict is worth its evidence.
+func (g *graph) unbudgeted() func() {
+	budget := g.budget
+	g.budget = math.MaxInt64
+	return func() { g.budget = budget }
 }
 
 // enumerate runs try once for each way to answer its questions, until it returns false.
@@ -80,9 +99,7 @@ func (g *graph) enumerate(try func(pick func(*ir.Var) ir.Int) bool) {
 	}
 	for {
 		g.meter.Tick()
-		if g.budget--; g.budget < 0 {
-			limit.Stop(ErrTooMany)
-		}
+		g.spend(1)
 		if asked = 0; !try(pick) {
 			return
 		}
@@ -194,8 +211,7 @@ func pathTo(end stateID, parent []stateID) []stateID {
 
 // trace finds choices for each step of a path.
 func (g *graph) trace(path []stateID) *ir.Trace {
-	defer func(budget int64) { g.budget = budget }(g.budget)
-	g.budget = 1<<63 - 1
+	defer g.unbudgeted()()
 	t := &ir.Trace{States: []ir.Valuation{g.unpack(path[0])}}
 	for i, to := range path[1:] {
 		choices, next := make(ir.Valuation, len(g.model.Choices)), make(ir.Valuation, len(g.model.Vars))

@@ -4,7 +4,12 @@ import "github.com/modelc/modelc/ir"
 
 // where evaluates a condition in every state.
 func (g *graph) where(condition *ir.Expr) []bool {
+	if holds, known := g.conditions[condition]; known {
+		return holds
+	}
+	g.spend(len(g.packed) / 4)
 	holds := make([]bool, len(g.packed))
+	g.conditions[condition] = holds
 	for id := range holds {
 		g.meter.Tick()
 		g.ev.Enter(g.unpack(stateID(id)), nil)

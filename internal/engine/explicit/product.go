@@ -53,9 +53,7 @@ func (g *graph) newProduct(path *ir.Formula) *product {
 	bytes := size * (32 + p.guesses + len(g.model.Fairness))
 	g.meter.Charge(bytes)
 	defer g.meter.Charge(-bytes)
-	if g.budget -= int64(size-2*len(g.packed)) / 8; g.budget < 0 {
-		limit.Stop(ErrTooMany)
-	}
+	g.spend(size / 16)
 	p.evaluate(parts, place, size)
 	for _, constraint := range g.model.Fairness {
 		holds, set := g.where(constraint), make([]bool, size)
@@ -220,6 +218,7 @@ func (g *graph) exists(path *ir.Formula) []bool {
 }
 
 func (g *graph) Lasso(from ir.Valuation, path *ir.Formula) *ir.Trace {
+	defer g.unbudgeted()()
 	p := g.newProduct(path)
 	next := p.toward(p.onFairCycle)
 	at := node(g.idOf(from)) << p.guesses

@@ -49,6 +49,13 @@ func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
 		options.MaxEdges = 500_000
 	}
 	graph := control.Unfold(m, options.MaxEdges, meter)
+	if len(m.Properties) > 0 { // with none, the states are wanted as they are, to be counted
+		observed := slices.Clone(m.Fairness)
+		for _, p := range m.Properties {
+			observed = append(observed, p.Formula.Conditions()...)
+		}
+		graph.ResetDead(observed, meter)
+	}
 	s := &space{
 		encoding: newEncoding(m, graph, meter), model: m, graph: graph, meter: meter, options: options,
 		transitions: make([]*transition, len(graph.Edges)), conditions: map[*ir.Expr]*condition{}, labels: map[*ir.Formula]set{},

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/modelc/modelc/internal/peer"
+	"github.com/modelc/modelc/internal/random"
+)
+
+const timeLimit = time.Minute
+
+type instance struct {
+	name string
+	args []string
+}
+
+// contractSpeed checks accounts and chains with modelc, and their emitted SMV with NuSMV.
+func contractSpeed(folder, modelc string) error {
+	var instances []instance
+	for _, size := range [][2]int{{5, 5}, {10, 10}, {20, 25}, {30, 40}, {40, 50}} {
+		path := filepath.Join(folder, fmt.Sprintf("account%d.json", size[0]))
+		if err := os.WriteFile(path, []byte(random.Account(1, size[0], size[1])), 0o600); err != nil {
+			return err
+		}
+		instances = append(instances, instance{fmt.Sprintf("account, %d keys, %d rules", size[0], size[1]), []string{path}})
+	}
+	for _, size := range [][2]int{{2, 2}, {4, 3}, {6, 4}, {8, 6}} {
+		ledger := fmt.Sprintf("nodes=%d,forks=2,confirmations=%d", size[0], size[1])
+		instances = append(instances, instance{fmt.Sprintf("escrow, %d nodes, %d confirmations", size[0], size[1]), []string{"examples/escrow.c", "--chain", ledger}})
+	}
+	fmt.Println("| model | modelc | NuSMV | modelc / NuSMV |\n|---|---|---|---|")
+	logSum := 0.0
+	for _, in := range instances {
+		ours, theirs, err := race(modelc, in)
+		if err != nil {
+			return fmt.Errorf("%s: %w", in.name, err)
+		}
+		above, below := "", ""
+		if theirs >= timeLimit {
+			above, below = "> ", "< "
+		}
+		ratio := ours.Seconds() / theirs.Seconds()
+		fmt.Printf("| %s | %.2f s | %s%.2f s | %s%.3f |\n", in.name, ours.Seconds(), above, theirs.Seconds(), below, ratio)
+		logSum += math.Log(ratio)
+	}
+	fmt.Printf("| geometric mean | | | %.3f |\n", math.Exp(logSum/float64(len(instances))))
+	return nil
+}
+
+var specificationName = regexp.MustCompile(`(?m)^\w+SPEC NAME (\S+)`)
+
+// race returns both wall times. It is an error if modelc leaves a verdict open, or NuSMV gives another.
+func race(modelc string, in instance) (ours, theirs time.Duration, err error) {
+	start := time.Now()
+	out, _ := exec.Command(modelc, append([]string{"check", "--format", "json", "--timeout", timeLimit.String()}, in.args...)...).Output()
+	ours = time.Since(start)
+	var report struct {
+		Models []struct{ Properties []struct{ Verdict string } }
+	}
+	if err := json.Unmarshal(out, &report); err != nil {
+		return 0, 0, err
+	}
+	text, err := exec.Command(modelc, append([]string{"emit", "--to", "smv"}, in.args...)...).Output()
+	if err != nil {
+		return 0, 0, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
+	defer cancel()
+	start = time.Now()
+	holds, err := peer.NuSMV(ctx, text)
+	if theirs = min(time.Since(start), timeLimit); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		return 0, 0, err
+	}
+	for i, match := range specificationName.FindAllSubmatch(text, -1) {
+		verdict := report.Models[0].Properties[i].Verdict
+		if verdict == "unknown" || err == nil && holds[string(match[1])] != (verdict == "holds") {
+			return 0, 0, fmt.Errorf("modelc says %s of %s, and NuSMV %v", verdict, match[1], holds)
+		}
+	}
+	return ours, theirs, nil
+}
