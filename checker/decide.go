@@ -1,7 +1,6 @@
 package checker
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -34,11 +33,13 @@ func (c *check) decideAll() {
 				open = append(open, i)
 			}
 		}
-		for _, group := range c.group(open, a.together) {
+		for _, group := range c.group(open, a.quick) {
 			err := c.guarded(func(meter *limit.Meter) { c.decide(group, a, meter) })
 			for _, i := range group {
-				if final[i] = c.isFinal(err); c.results[i].Verdict == Unknown && err != nil {
-					c.results[i].Reason = err.Error()
+				// A property with an engine but no verdict had its evidence rejected, which no other engine should hide.
+				r := &c.results[i]
+				if final[i] = err != nil && c.isFinal(err) || err == nil && r.Engine != ""; r.Verdict == Unknown && err != nil {
+					r.Reason = err.Error()
 				}
 			}
 		}
@@ -53,48 +54,14 @@ func (c *check) with(indices ...int) *ir.Model {
 	return pass.WithProperties(c.model, properties)
 }
 
-// group gathers the properties that need the same variables and states, smallest model first.
-func (c *check) group(indices []int, together bool) [][]int {
-	if len(indices) > 0 && (together || c.ctx.Err() != nil) {
-		return [][]int{indices}
-	}
-	var keys []string
-	groups, sizes := map[string][]int{}, map[string]int{}
-	for _, i := range indices {
-		m := c.with(i)
-		cone, members := pass.Cone(m), make([]byte, len(m.Vars))
-		for v := range cone {
-			if !v.IsChoice() {
-				members[v.Index()] = 1
-			}
-		}
-		key, size := string(members), len(cone)
-		for _, probe := range pass.UsedProbes(m) {
-			if probe.Strays || probe.Binds {
-				key, size = key+"\n"+probe.Name, size+len(m.Vars)
-			}
-		}
-		if groups[key] == nil {
-			keys, sizes[key] = append(keys, key), size
-		}
-		groups[key] = append(groups[key], i)
-	}
-	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
-	ordered := make([][]int, len(keys))
-	for i, key := range keys {
-		ordered[i] = groups[key]
-	}
-	return ordered
-}
-
 func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 	whole := pass.RemoveBoundary(c.with(group...))
 	reduce := pass.Optimize
-	if a.together {
+	if a.quick {
 		reduce = pass.Slice
 	}
 	reduced := pass.LatchFairness(reduce(whole, meter))
-	engine.Decide(a.open(reduced, meter), reduced.Properties, func(i int, found engine.Result) {
+	a.run(reduced, meter, func(i int, found engine.Result) {
 		result := &c.results[group[i]]
 		if found.Trace != nil {
 			trace, err := evidence.Lift(whole, reduced, found.Trace, meter)
@@ -102,7 +69,7 @@ func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 				err = evidence.Validate(whole, whole.Properties[i], found.Holds, trace)
 			}
 			if err != nil {
-				*result = Result{Verdict: Unknown, Reason: fmt.Sprintf("internal error: the evidence of the %s engine was rejected: %v", a.engine, err)}
+				*result = Result{Verdict: Unknown, Engine: a.engine, Reason: fmt.Sprintf("internal error: the evidence of the %s engine was rejected: %v", a.engine, err)}
 				return
 			}
 			if c.model.Atomic != nil && trace.Lasso {
@@ -141,6 +108,9 @@ func (c *check) noPathExists() bool {
 
 func (c *check) count() (count *big.Int, err error) {
 	for _, a := range c.attempts {
+		if a.open == nil {
+			continue
+		}
 		err = c.guarded(func(meter *limit.Meter) {
 			m := pass.LatchFairness(pass.RemoveBoundary(c.with()))
 			visible := m.Builder().Bool(true)

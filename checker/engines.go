@@ -4,35 +4,51 @@ import (
 	"math"
 
 	"github.com/modelc/modelc/internal/engine"
+	"github.com/modelc/modelc/internal/engine/bounded"
 	"github.com/modelc/modelc/internal/engine/explicit"
 	"github.com/modelc/modelc/internal/engine/symbolic"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/ir"
 )
 
-// An attempt is one engine's turn at the properties that are still open.
+// An attempt is one engine's turn at the properties that are still open. It may leave some of them so.
 type attempt struct {
 	engine string
+	// Either the engine has a space, or it decides by itself.
 	open   func(*ir.Model, *limit.Meter) engine.Space
-	// together says that all properties share one run, and not only those that depend on the same variables.
-	// It is for a quick try, which is not worth the slower passes either.
-	together bool
+	decide func(*ir.Model, *limit.Meter, func(int, engine.Result))
+	// quick says that it is only a try: all properties share one run, and the slower passes are left out.
+	quick bool
 }
 
-// burstWork is about how many values the explicit engine may compute before auto turns to BDDs.
-const burstWork = 50_000
+// How much auto lets an engine do before it turns to the next.
+const (
+	burstValues    = 50_000
+	burstConflicts = 300_000
+)
 
 var (
 	listAll = attempt{engine: "explicit", open: func(m *ir.Model, meter *limit.Meter) engine.Space {
 		return explicit.Open(m, math.MaxInt64, meter)
 	}}
-	listSome = attempt{engine: "explicit", together: true, open: func(m *ir.Model, meter *limit.Meter) engine.Space {
-		return explicit.Open(m, burstWork/int64(len(m.Vars)+10), meter)
+	listSome = attempt{engine: "explicit", quick: true, open: func(m *ir.Model, meter *limit.Meter) engine.Space {
+		return explicit.Open(m, burstValues/int64(len(m.Vars)+10), meter)
+	}}
+	loopFree = attempt{engine: "sat", quick: true, decide: func(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
+		bounded.Decide(m, burstConflicts, meter, report)
 	}}
 	diagrams = attempt{engine: "bdd", open: func(m *ir.Model, meter *limit.Meter) engine.Space {
 		return symbolic.Open(m, symbolic.Options{}, meter)
 	}}
 )
+
+func (a attempt) run(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
+	if a.open == nil {
+		a.decide(m, meter, report)
+	} else {
+		engine.Decide(a.open(m, meter), m.Properties, report)
+	}
+}
 
 // Engines returns the values of Options.Engine.
 func Engines() []string { return []string{"auto", "explicit", "bdd"} }
@@ -40,7 +56,7 @@ func Engines() []string { return []string{"auto", "explicit", "bdd"} }
 func attemptsOf(name string) []attempt {
 	switch name {
 	case "", "auto":
-		return []attempt{listSome, diagrams, listAll}
+		return []attempt{listSome, loopFree, diagrams, listAll}
 	case "explicit":
 		return []attempt{listAll}
 	case "bdd":

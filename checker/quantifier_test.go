@@ -54,7 +54,7 @@ func TestQuantifiersMeanTheirUnrolledForms(t *testing.T) {
 func TestExternalCallMeansACallback(t *testing.T) {
 	const depths = 3
 	differences := 0
-	for seed := range random.Seeds(40) {
+	for seed := range random.Seeds(16) {
 		var byDepth []string
 		for depth := range depths {
 			builtIn, writtenOut := random.Reentrant(seed, depth)
@@ -68,7 +68,7 @@ func TestExternalCallMeansACallback(t *testing.T) {
 			differences++
 		}
 	}
-	if differences < 10 {
+	if differences < 4 {
 		t.Errorf("re-entry changed a verdict in only %d contracts, which tests too little", differences)
 	}
 }

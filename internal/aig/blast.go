@@ -12,13 +12,32 @@ import (
 // in the narrowest word that holds its bounds.
 type Blaster struct {
 	*Graph
-	meter  *limit.Meter
-	inputs map[*ir.Var]Word
-	words  map[*ir.Expr]Word // the lowest bits, as many as were asked for so far
+	meter   *limit.Meter
+	inputs  map[*ir.Var]Word
+	charged int // gates
+	read    func(*ir.Var) Word
+	words   map[*ir.Expr]Word // the lowest bits, as many as were asked for so far
 }
 
+const bytesPerGate = 48
+
 func NewBlaster(meter *limit.Meter) *Blaster {
-	return &Blaster{Graph: NewGraph(), meter: meter, inputs: map[*ir.Var]Word{}, words: map[*ir.Expr]Word{}}
+	b := &Blaster{Graph: NewGraph(), meter: meter, inputs: map[*ir.Var]Word{}}
+	b.Enter(b.Inputs)
+	return b
+}
+
+// Enter says what the variables stand for from now on. At first that is their Inputs.
+func (b *Blaster) Enter(read func(*ir.Var) Word) { b.read, b.words = read, map[*ir.Expr]Word{} }
+
+// AnyValue returns a circuit over new inputs whose values are just those of v's type.
+func (b *Blaster) AnyValue(v *ir.Var) Word {
+	width, signed := v.Type.Values().Bits()
+	w := make(Word, width)
+	for i := range w {
+		w[i] = b.NewInput()
+	}
+	return b.Choose(b.within(w, signed, v.Type.Values()), w, constant(v.Type.Zero(), width))
 }
 
 // Inputs returns the bits of a variable or a choice.
@@ -63,6 +82,8 @@ func (b *Blaster) Bits(e *ir.Expr, width int) Word {
 	if needed := min(width, natural); len(b.words[e]) < needed {
 		b.meter.Tick()
 		b.words[e] = b.build(e, needed)
+		b.meter.Charge(bytesPerGate * (b.Len() - b.charged))
+		b.charged = b.Len()
 	}
 	return b.words[e].resize(width, signed)
 }
@@ -78,7 +99,7 @@ func (b *Blaster) build(e *ir.Expr, width int) Word {
 	case ir.OpConst:
 		return constant(e.Value(), width)
 	case ir.OpVar:
-		return b.Inputs(e.Var())
+		return b.read(e.Var())
 	case ir.OpNot:
 		return Word{b.Condition(args[0]).Not()}
 	case ir.OpAnd, ir.OpBitAnd:
@@ -111,12 +132,12 @@ func (b *Blaster) build(e *ir.Expr, width int) Word {
 	case ir.OpFit:
 		return b.fit(e.Target(), args[0], width)
 	case ir.OpIte:
-		return b.choose(b.Condition(args[0]), b.Bits(args[1], width), b.Bits(args[2], width))
+		return b.Choose(b.Condition(args[0]), b.Bits(args[1], width), b.Bits(args[2], width))
 	case ir.OpSwitch:
 		selector, _ := b.whole(args[0])
 		result := b.Bits(args[len(args)-1], width)
 		for i, key := range slices.Backward(e.Keys()) {
-			result = b.choose(b.equal(selector, constant(key, len(selector))), b.Bits(args[i+1], width), result)
+			result = b.Choose(b.equal(selector, constant(key, len(selector))), b.Bits(args[i+1], width), result)
 		}
 		return result
 	}
@@ -141,9 +162,9 @@ func (b *Blaster) division(op ir.Op, x, y *ir.Expr, width int) Word {
 	byZero := b.equal(divisor, make(Word, len(divisor)))
 	quotient, remainder := b.divide(b.negateIf(negative, dividend), b.negateIf(divisorNegative, divisor))
 	if op == ir.OpDiv {
-		return b.choose(byZero, make(Word, width), b.negateIf(b.Xor(negative, divisorNegative), quotient.resize(width, false)))
+		return b.Choose(byZero, make(Word, width), b.negateIf(b.Xor(negative, divisorNegative), quotient.resize(width, false)))
 	}
-	return b.choose(byZero, b.Bits(x, width), b.negateIf(negative, remainder.resize(width, false)))
+	return b.Choose(byZero, b.Bits(x, width), b.negateIf(negative, remainder.resize(width, false)))
 }
 
 func (b *Blaster) fit(target *ir.Type, x *ir.Expr, width int) Word {
@@ -153,5 +174,5 @@ func (b *Blaster) fit(target *ir.Type, x *ir.Expr, width int) Word {
 		return b.Bits(x, min(size, width)).resize(width, signed)
 	}
 	common, signed := values.Join(x.Bounds()).Bits()
-	return b.choose(b.within(b.Bits(x, common), signed, values), b.Bits(x, width), constant(values.Lo, width))
+	return b.Choose(b.within(b.Bits(x, common), signed, values), b.Bits(x, width), constant(values.Lo, width))
 }

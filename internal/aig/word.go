@@ -42,7 +42,8 @@ func bitwise(a, b Word, op func(Lit, Lit) Lit) Word {
 	return out
 }
 
-func (g *Graph) choose(cond Lit, then, otherwise Word) Word {
+// Choose is then where cond holds, and otherwise elsewhere.
+func (g *Graph) Choose(cond Lit, then, otherwise Word) Word {
 	return bitwise(then, otherwise, func(x, y Lit) Lit { return g.Ite(cond, x, y) })
 }
 
@@ -65,7 +66,7 @@ func (g *Graph) multiply(a, b Word) Word {
 	product := make(Word, len(a))
 	for i, bit := range b {
 		if bit != False {
-			row := g.choose(bit, a[:len(a)-i], make(Word, len(a)-i))
+			row := g.Choose(bit, a[:len(a)-i], make(Word, len(a)-i))
 			sum, _ := g.addOrSubtract(product[i:], row, False)
 			copy(product[i:], sum)
 		}
@@ -80,7 +81,7 @@ func (g *Graph) divide(a, b Word) (quotient, remainder Word) {
 	for i, bit := range slices.Backward(a) {
 		shifted := slices.Concat(Word{bit}, remainder)
 		difference, fits := g.addOrSubtract(shifted, divisor, True)
-		quotient[i], remainder = fits, g.choose(fits, difference[:len(b)], shifted)
+		quotient[i], remainder = fits, g.Choose(fits, difference[:len(b)], shifted)
 	}
 	return quotient, remainder
 }
@@ -114,7 +115,7 @@ func (g *Graph) shift(w, count Word, left bool, fill Lit) Word {
 		if left {
 			moved = slices.Concat(padding, w[:len(w)-distance])
 		}
-		w = g.choose(bit, moved, w)
+		w = g.Choose(bit, moved, w)
 	}
 	return w
 }

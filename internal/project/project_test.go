@@ -42,7 +42,7 @@ func TestImportRules(t *testing.T) {
 		{`backends`, languages + `|` + engines},
 		{engines, languages + `|backends`},
 		{`ir$`, `internal/(pass|control|aig|bdd)|backends|` + languages + `|` + engines},
-		{`internal/engine/explicit`, `internal/(aig|bdd|control|pass|engine/symbolic)`},
+		{`internal/engine/explicit`, `internal/(aig|bdd|sat|control|pass|engine/symbolic)`},
 		{`internal/evidence`, `internal/(aig|bdd|control|engine)`},
 		{`cmd/`, `internal/random|testing|runtime/cgo`},
 	}

@@ -36,4 +36,3 @@ func run() error {
 	}
 	return suites[os.Args[1]](folder, modelc)
 }
-
