@@ -24,7 +24,7 @@ type attempt struct {
 // How much auto lets an engine do before it turns to the next.
 const (
 	burstValues    = 50_000
-	burstConflicts = 300_000
+	burstConflicts = 100_000
 )
 
 var (

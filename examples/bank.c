@@ -1,12 +1,13 @@
 // A bank that pays before it books the payment, so the receiver can call withdraw again and drain it.
 // -D FIXED books first.
 //
+//@ property no_theft: AG wallet[0] <= 3
 //@ property solvent: AG vault = deposit[0] + deposit[1]
 //@ property exact: AG forall(n in 1..255 : [pay_in(0, n)] deposit[0] = old(deposit[0]) + n)
 #include <stdbool.h>
 #include <stdint.h>
 
-uint8_t deposit[2] = {0, 6}, wallet[2] = {3, 0}, vault = 6;
+uint8_t deposit[2] = {3, 6}, wallet[2], vault = 9;
 
 void pay_in(bool who, uint8_t amount) {
   require(amount <= wallet[who]);

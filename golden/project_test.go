@@ -44,7 +44,7 @@ func answers(t *testing.T, path string, live bool) (ours, theirs string) {
 	must(err)
 	data, err := os.ReadFile(filepath.Join(filepath.Dir(path), header.Source))
 	must(err)
-	source, err := frontend.Load(t.Context(), header.Source, data, frontend.Options{Defines: header.Defines, Properties: header.Properties})
+	source, err := frontend.Load(t.Context(), header.Source, data, frontend.Options{Only: header.Only, Chain: header.Chain})
 	must(err)
 	output, err := backends.Emit(t.Context(), source.Model, backends.Options{Target: "smv"})
 	must(err)

@@ -11,6 +11,8 @@ type Agenda struct {
 	count    int
 	cursor   int // the word that the sweep has come to
 	passed   uint64
+	last     *Node
+	repeats  int // how often in a row last was handed out
 }
 
 // NewAgenda returns an empty agenda that sweeps with the edges, or against them.
@@ -39,11 +41,26 @@ func (a *Agenda) Next() *Node {
 	if a.count == 0 {
 		return nil
 	}
+	if a.last != nil && a.IsRepeating(a.last) {
+		i := a.rank(a.last.Index)
+		a.pending[i/64] &^= 1 << (i % 64)
+		a.count, a.repeats = a.count-1, a.repeats+1
+		return a.last
+	}
 	for a.pending[a.cursor]&^a.passed == 0 {
 		a.cursor, a.passed = (a.cursor+1)%len(a.pending), 0
 	}
 	i := bits.TrailingZeros64(a.pending[a.cursor] &^ a.passed)
 	a.pending[a.cursor] &^= 1 << i
 	a.passed, a.count = 2<<i-1, a.count-1
-	return a.graph.Nodes[a.rank(a.cursor*64+i)]
+	a.last, a.repeats = a.graph.Nodes[a.rank(a.cursor*64+i)], 0
+	return a.last
+}
+
+// IsRepeating reports whether the node that was handed out last comes next again. A node that leads
+// to itself does, for a while: sets that are closed under its own steps are far more regular.
+func (a *Agenda) IsRepeating(n *Node) bool {
+	const mostRepeats = 256
+	i := a.rank(n.Index)
+	return a.repeats < mostRepeats && a.pending[i/64]>>(i%64)&1 == 1
 }

@@ -46,7 +46,7 @@ func (y system) predecessors(target set) set {
 func (y system) until(through, target set) set {
 	result := y.newSet()
 	defer y.scope()()
-	fresh, agenda := y.newSet(), y.graph.NewAgenda(true)
+	fresh, leaving, agenda := y.newSet(), y.newSet(), y.graph.NewAgenda(true)
 	copy(result, target)
 	copy(fresh, target)
 	for _, n := range y.graph.Nodes {
@@ -56,15 +56,29 @@ func (y system) until(through, target set) set {
 	}
 	for n := agenda.Next(); n != nil; n = agenda.Next() {
 		y.breathe()
-		to := fresh[n.Index]
-		fresh[n.Index] = bdd.False
-		for _, e := range n.In {
+		follow := func(e *control.Edge, to bdd.Ref) {
 			from := e.From.Index
 			if gained := y.dd.And(y.before(e, through[from], to), result[from].Not()); gained != bdd.False {
 				result[from], fresh[from] = y.dd.Or(result[from], gained), y.dd.Or(fresh[from], gained)
 				agenda.Add(e.From)
 			}
 		}
+		to := fresh[n.Index]
+		fresh[n.Index], leaving[n.Index] = bdd.False, y.dd.Or(leaving[n.Index], to)
+		for _, e := range n.In {
+			if e.From == n {
+				follow(e, to)
+			}
+		}
+		if agenda.IsRepeating(n) {
+			continue
+		}
+		for _, e := range n.In {
+			if e.From != n {
+				follow(e, leaving[n.Index])
+			}
+		}
+		leaving[n.Index] = bdd.False
 	}
 	return result
 }

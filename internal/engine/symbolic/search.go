@@ -12,6 +12,7 @@ type search struct {
 	system
 	through     set // the states that it may leave; nil for all
 	seen, fresh set
+	leaving     set // taken along their node's own loops, but not yet along its other edges
 	agenda      *control.Agenda
 
 	// Gain i added the states rings[2i] along edges[i], from rings[2i+1]. Gain 0 is the start.
@@ -24,7 +25,7 @@ type search struct {
 // newSearch returns a search that is held in the current scope.
 func (y system) newSearch(start *control.Node, states bdd.Ref, through set) *search {
 	x := &search{
-		system: y, through: through, seen: y.newSet(), fresh: y.newSet(), agenda: y.graph.NewAgenda(false),
+		system: y, through: through, seen: y.newSet(), fresh: y.newSet(), leaving: y.newSet(), agenda: y.graph.NewAgenda(false),
 		edges: []*control.Edge{nil}, rings: []bdd.Ref{states, bdd.False}, start: start,
 	}
 	y.held = append(y.held, &x.rings)
@@ -48,22 +49,38 @@ func (x *search) run(inspect func(*control.Node, bdd.Ref) (stop bool)) {
 		if x.fresh[n.Index] = bdd.False; x.through != nil {
 			from = x.dd.And(from, x.through[n.Index])
 		}
-		if from == bdd.False {
+		x.leaving[n.Index] = x.dd.Or(x.leaving[n.Index], from)
+		for _, e := range n.Out {
+			if e.To == n {
+				stop = x.follow(e, from, stop, inspect)
+			}
+		}
+		if x.agenda.IsRepeating(n) {
 			continue
 		}
+		from, x.leaving[n.Index] = x.leaving[n.Index], bdd.False
 		for _, e := range n.Out {
-			to := e.To.Index
-			gained := x.dd.And(x.after(e, from), x.seen[to].Not())
-			if gained == bdd.False {
-				continue
+			if e.To != n {
+				stop = x.follow(e, from, stop, inspect)
 			}
-			x.seen[to], x.fresh[to] = x.dd.Or(x.seen[to], gained), x.dd.Or(x.fresh[to], gained)
-			if x.agenda.Add(e.To); !x.forgetful {
-				x.edges, x.rings = append(x.edges, e), append(x.rings, gained, from)
-			}
-			stop = stop || inspect(e.To, gained)
 		}
 	}
+}
+
+func (x *search) follow(e *control.Edge, from bdd.Ref, stopped bool, inspect func(*control.Node, bdd.Ref) bool) (stop bool) {
+	if from == bdd.False {
+		return stopped
+	}
+	to := e.To.Index
+	gained := x.dd.And(x.after(e, from), x.seen[to].Not())
+	if gained == bdd.False {
+		return stopped
+	}
+	x.seen[to], x.fresh[to] = x.dd.Or(x.seen[to], gained), x.dd.Or(x.fresh[to], gained)
+	if x.agenda.Add(e.To); !x.forgetful {
+		x.edges, x.rings = append(x.edges, e), append(x.rings, gained, from)
+	}
+	return stopped || inspect(e.To, gained)
 }
 
 func (x *search) nodeOf(gain int) *control.Node {
