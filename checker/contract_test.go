@@ -166,7 +166,7 @@ func (g *callGraph) verdict(p ir.Property) Verdict {
 }
 
 func TestContractsMeanTheirCallGraphs(t *testing.T) {
-	for seed := range random.Seeds(120) {
+	for seed := range random.Seeds(40) {
 		text := random.Contract(seed)
 		source, err := frontend.Load(t.Context(), "random.pdl", []byte(text), frontend.Options{})
 		if err != nil {

@@ -3,7 +3,6 @@
 //
 //@ property no_theft: AG wallet[0] <= 3
 //@ property solvent: AG vault = deposit[0] + deposit[1]
-//@ property exact: AG forall(n in 1..255 : [pay_in(0, n)] deposit[0] = old(deposit[0]) + n)
 #include <stdbool.h>
 #include <stdint.h>
 

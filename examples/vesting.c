@@ -4,6 +4,8 @@
 //@ property cliff: AG (month < CLIFF -> paid = 0)
 //@ property all_paid_out: AG EF paid + returned = GRANT
 //@ property vested_is_safe: AG (month = MONTHS & !revoked -> [revoke] returned = 0)
+//@ property release_pays: AG [release] paid > old(paid)
+//@ property no_way_back: AG forall(m in 0..MONTHS : (month = m -> AX month >= m))
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -49,6 +49,9 @@ func (w *writer) findNamed() {
 		if e == nil {
 			continue
 		}
+		if e.Op() == ir.OpSwitch && e.Args()[0].Sort() == nil {
+			w.indices = append(w.indices, e.Args()[0])
+		}
 		own := extent{1, 1}
 		for i, arg := range e.Args() {
 			inner := extents[arg.ID()]

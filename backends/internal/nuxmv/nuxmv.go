@@ -30,6 +30,7 @@ type writer struct {
 	assigned *ir.Var // whose next value is being written
 
 	bounds       func(*ir.Expr) ir.Interval // in any state of the SMV model
+	indices      []*ir.Expr                 // the selectors of tables that are numbers
 	named        []bool                     // by expression
 	plainness    map[*ir.Expr]bool
 	definitions  map[written]definition
@@ -100,7 +101,7 @@ func (w *writer) sections(home *module) {
 	control := slices.DeleteFunc(slices.Clone(home.vars), func(v *ir.Var) bool { return !v.Control })
 	data := slices.DeleteFunc(slices.Clone(home.vars), func(v *ir.Var) bool { return v.Control })
 	if home == w.root {
-		w.liftCounters()
+		w.liftControl()
 	}
 	if len(home.choices) > 0 {
 		w.put("IVAR\n")

@@ -6,36 +6,56 @@ package nuxmv
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/modelc/modelc/ir"
 )
 
-// liftCounters declares an idle input for each counter, which draws the counter above all data.
-func (w *writer) liftCounters() {
-	hasWideInput := slices.ContainsFunc(w.model.Choices, func(v *ir.Var) bool { return formOf(v.Type) != plain })
-	var counters []*ir.Var
-	for _, v := range w.model.Vars {
-		if v.Control && v.Type.Kind() == ir.KindEnum && len(w.symbols[v.Type]) > 1 {
-			counters = append(counters, v)
+// steering returns the counters, and then the variables that index tables. NuSMV cannot be made to move a Boolean.
+func (w *writer) steering() (vars []*ir.Var) {
+	listed := map[*ir.Var]bool{}
+	add := func(v *ir.Var) {
+		if !listed[v] && v.Type.Kind() != ir.KindBool && !v.Type.Values().IsPoint() {
+			vars, listed[v] = append(vars, v), true
 		}
 	}
-	if len(counters) == 0 || len(w.modules) < 2 && !hasWideInput {
+	for _, v := range w.model.Vars {
+		if v.Control {
+			add(v)
+		}
+	}
+	for _, v := range ir.Support(w.indices...) {
+		add(v)
+	}
+	return vars
+}
+
+// liftControl declares an idle input for each steering variable, which draws that above all data.
+func (w *writer) liftControl() {
+	vars := w.steering()
+	hasWideInput := slices.ContainsFunc(w.model.Choices, func(v *ir.Var) bool { return formOf(v.Type) != plain })
+	if len(vars) == 0 || len(w.modules) < 2 && !hasWideInput && len(w.indices) == 0 {
 		return
 	}
-	w.put("IVAR  -- These mean nothing. They make NuSMV put the counters first in its variable order.\n")
-	ids := make([]string, len(counters))
-	for i, v := range counters {
-		ids[i] = w.local(w.root, "_"+strconv.Itoa(i+1))
-		w.put("  ", ids[i], " : ")
-		w.enumeration(w.symbols[v.Type][:2])
+	w.put("IVAR  -- These mean nothing. They make NuSMV put counters and indices first in its variable order.\n")
+	ties := make([]string, len(vars))
+	for i, v := range vars {
+		id := w.local(w.root, "_"+strconv.Itoa(i+1))
+		ties[i] = id + " = " + w.nameOf(v, w.root)
+		switch w.put("  ", id, " : "); {
+		case v.Type.Kind() == ir.KindEnum:
+			w.enumeration(w.symbols[v.Type][:2])
+		case w.formOf(v) == plain:
+			w.put("0..1")
+		default:
+			w.put(form{width: 1}.String())
+			ties[i] += "[0:0]"
+		}
 		w.put(";\n")
 	}
 	w.put("TRANS")
-	for i, v := range counters {
-		if i%4 == 0 {
-			w.put("\n ")
-		}
-		w.put(" ", ids[i], " = ", w.nameOf(v, w.root), " |")
+	for line := range slices.Chunk(ties, 4) {
+		w.put("\n  ", strings.Join(line, " | "), " |")
 	}
 	w.put(" TRUE;\n")
 }
