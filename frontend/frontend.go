@@ -51,6 +51,8 @@ type Source struct {
 	Warnings []string // about what is legal, but may not be what was meant
 	// Reentry is the depth to which calls re-enter, beyond which verdicts say nothing. It is nil if none can.
 	Reentry *int
+	// Chain describes the ledger, with every key. It is "" if there is none.
+	Chain string
 
 	explain   func(int, *ir.Trace) *Story
 	summarize func(int, bool, *Story) string

@@ -75,12 +75,11 @@ func (l lowering) load(in input) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{Model: compiled.Model, Warnings: compiled.Warnings, Reentry: file.Reentry, explain: compiled.Explain}
-	// On a chain the story says more than the last transaction does.
-	if file.Summarize != nil && in.Chain == nil {
+	source := &Source{Model: compiled.Model, Warnings: compiled.Warnings, Reentry: file.Reentry, Chain: compiled.Chain, explain: compiled.Explain}
+	if file.Summarize != nil {
 		source.summarize = func(property int, holds bool, s *Story) string {
 			var values map[string]string
-			if s != nil {
+			if s != nil && (in.Chain == nil || holds) { // a failure on a chain is more than its last transaction
 				values = s.Final()
 			}
 			return file.Summarize(file.Properties[property], holds, values)

@@ -54,7 +54,7 @@ func (n *narrator) tell(from, to int) (steps []story.Step) {
 		steps, from = append(steps, moves(from, time)...), time+2
 		written := n.binders[n.valueOf(n.binding, time+1)-1].writes[0].target
 		if watch, isBound := n.binds[written]; isBound {
-			steps = append(steps, story.Step{Modality: watch.Name + " := any", Changed: story.Diff([]story.Watch{watch}, nil, n.states[time+1])})
+			steps = append(steps, story.Step{Event: story.Event{Note: "take a value for " + watch.Name}, Changed: story.Diff([]story.Watch{watch}, nil, n.states[time+1])})
 		}
 	}
 	return append(steps, moves(from, to)...)
@@ -82,17 +82,21 @@ func (n *narrator) events(from, to int) (steps []story.Step) {
 				break
 			}
 		}
-		var step story.Step
+		step, detail := story.Step{}, ""
 		switch kind := n.ledger.StepOf(n.choices[from]); {
 		case kind == chain.Ask:
 			steps = append(steps, n.calls(from, end)...)
 			continue
 		case kind == chain.Submit && n.contract != nil:
 			step = n.calls(from+1, end)[0]
+		case kind == chain.Submit && n.file.DescribeRun != nil:
+			after := story.Story{Steps: []story.Step{{Changed: story.Diff(n.variables, nil, n.states[end])}}}
+			detail = ": " + n.file.DescribeRun(after.Final())
 		case kind == chain.Submit:
 			step.Statements = n.statements(from+1, end-1)
 		}
 		step.Event, step.Changed = n.ledger.Tell(n.choices[from], n.states[end]), story.Diff(n.lasting, n.states[from], n.states[end])
+		step.Note += detail
 		steps = append(steps, step)
 	}
 	return steps

@@ -231,7 +231,7 @@ func (c *compiler) index(e *syntax.Expr, size int, in scope) (index, fault *ir.E
 	v := c.integer(e, in)
 	outside := c.hazard(c.b.Not(c.b.Within(v.Expr, num.Span(0, size-1))), "an index is out of range")
 	if in.property && !outside.IsFalse() {
-		diag.Fail(e.Pos, "an index in a property must be a constant or a bound variable, here from 0 to %d", size-1)
+		panic(diag.Errorf(e.Pos, "this index can lie outside 0..%d", size-1).WithHint("an index in a property is a constant, or a bound variable whose range fits"))
 	}
 	return v.Expr, c.b.Or(v.fault, outside)
 }

@@ -36,6 +36,7 @@ func Parse(name string, data []byte) (unit Unit, err error) {
 type Compiled struct {
 	Model    *ir.Model
 	Warnings []string // about what is legal, but may not be what was meant
+	Chain    string   // the ledger, with every key; "" if there is none
 	compiler *compiler
 }
 
@@ -52,15 +53,16 @@ func Compile(ctx context.Context, unit Unit, options Options) (compiled *Compile
 	file.Settle()
 	base := filepath.Base(file.Source.Name)
 	c := newCompiler(file, ir.New(strings.TrimSuffix(base, filepath.Ext(base))), limit.NewMeter(ctx, 0))
+	ledger := ""
 	if options.Chain != nil {
 		config, err := chain.ParseConfig(*options.Chain)
 		if err != nil {
 			return nil, err
 		}
-		c.chain = &config
+		c.chain, ledger = &config, config.String()
 	}
 	c.compile()
-	return &Compiled{Model: c.model, Warnings: slices.Concat(file.Warnings, c.warnings), compiler: c}, nil
+	return &Compiled{Model: c.model, Warnings: slices.Concat(file.Warnings, c.warnings), Chain: ledger, compiler: c}, nil
 }
 
 // Explain tells a trace for one of the model's properties in the terms of its source.

@@ -63,6 +63,8 @@ type way struct {
 	mayBlock   bool
 }
 
+func (r *routine) isMadeUp() bool { return r.Original != "" || r.IsAdversary }
+
 func (r *routine) entry() int { return r.resting[r.graph.Entry] }
 
 func (c *compiler) findRoutines() {
@@ -125,8 +127,10 @@ func (c *compiler) orderCalls() {
 				return
 			}
 			callee := c.byName[s.Name]
-			if callee == nil {
-				panic(diag.Errorf(s.Pos, "there is no function %s", s.Name).Suggest(s.Name, maps.Keys(c.byName)))
+			if callee == nil || r.modality != "" && callee.isMadeUp() {
+				written := maps.Clone(c.byName)
+				maps.DeleteFunc(written, func(_ string, other *routine) bool { return other.isMadeUp() })
+				panic(diag.Errorf(s.Pos, "there is no function %s", s.Name).Suggest(s.Name, maps.Keys(written)))
 			}
 			if onStack[callee] {
 				cycle := append(stack[slices.Index(stack, callee.Name):], callee.Name)

@@ -196,7 +196,7 @@ func (s *step) store(ref reference, v value, pos diag.Pos) {
 func (s *step) call(stmt *syntax.Stmt) {
 	callee := s.byName[stmt.Name]
 	if !stmt.AnyArgs && len(stmt.Args) != len(callee.params) {
-		diag.Fail(stmt.Pos, "%s takes %d arguments, not %d", callee.Name, len(callee.params), len(stmt.Args))
+		diag.Fail(stmt.Pos, "%s takes %d argument(s), not %d", callee.Name, len(callee.params), len(stmt.Args))
 	}
 	fault := s.b.Bool(false)
 	args := make([]*ir.Expr, len(callee.params))

@@ -206,7 +206,7 @@ func (c *compiler) lookup(place *syntax.Expr, in scope) (*array, []*syntax.Expr)
 func (c *compiler) unknown(place *syntax.Expr, key string) *diag.Error {
 	err := diag.Errorf(place.Pos, "unknown name %s", place)
 	if place.Op != syntax.Name && isLedgerName(place.Root().Name) && c.chain == nil {
-		return err.WithHint("the ledger's names exist only with --chain")
+		return diag.Errorf(place.Pos, "names that start with %s exist only with --chain", place.Root())
 	}
 	bare := strings.NewReplacer("[]", "")
 	known := slices.Collect(maps.Keys(c.symbols))

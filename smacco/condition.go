@@ -178,6 +178,12 @@ func (r *reader) threshold(n *node, c *condition) {
 	}
 	named := c.number
 	if signatures != nil {
+		for _, item := range signatures.list() {
+			// Only the length counts, but there can be no more signatures than keys.
+			if isLabel := item.kind == '"' && !item.isNumber(); !isLabel && item.number() >= int64(len(r.keys)) {
+				panic(item.errorf("there is no signature %.20s: pubkey_list has %d keys, counted from 0", item.text, len(r.keys)))
+			}
+		}
 		if c.number = int64(len(signatures.list())); minimum == nil {
 			named = c.number
 		} else if named != c.number {
@@ -196,13 +202,14 @@ var timeLayouts = []string{"2006-01-02 15:04:05Z", "2006-01-02T15:04:05Z", "2006
 
 func (r *reader) bound(n *node) (seconds int64) {
 	utc, given := n.member("utc"), cmp.Or(n.member("utc"), n.member("timestamp"))
+	if timestamp := n.member("timestamp"); timestamp != nil {
+		seconds = timestamp.number()
+	}
 	switch {
 	case given == nil:
 		panic(n.errorf("the field timestamp, or utc, is missing"))
 	case utc != nil:
 		seconds = r.utc(utc)
-	default:
-		seconds = given.number()
 	}
 	if seconds < 0 || seconds > latestTime {
 		panic(given.errorf("a time must be from 0 (1970) to %d (2106)", latestTime))

@@ -33,6 +33,9 @@ func (n *node) path() string {
 	case n.parent.kind == '[':
 		return fmt.Sprintf("%s[%d]", n.parent.path(), n.index)
 	}
+	if !plainField.MatchString(n.name) {
+		return fmt.Sprintf("%s[%.80q]", n.parent.path(), n.name)
+	}
 	return n.parent.path() + "." + n.name
 }
 
@@ -49,6 +52,7 @@ func (n *node) member(name string) *node {
 }
 
 var (
+	plainField    = regexp.MustCompile(`^\w{1,80}$`)
 	standardField = regexp.MustCompile(`"standard"\s*:`)
 	jsonError     = regexp.MustCompile(`^hujson: line (\d+), column (\d+): (.*)`)
 	jsonToken     = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[][{}/\x00\x{fffd}]`)

@@ -46,6 +46,7 @@ func (a *account) describe(file *syntax.File) {
 		}
 		file.Vars, file.Programs = a.variables(in), []*syntax.Program{a.program(in)}
 	}
+	file.DescribeRun = a.decision
 	file.Summarize = func(p *syntax.Property, holds bool, values map[string]string) string {
 		return a.summarize(asked[p], holds, values)
 	}

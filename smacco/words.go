@@ -14,11 +14,7 @@ func (a *account) summarize(q question, holds bool, values map[string]string) st
 		answer = q.yes
 	}
 	if values["done"] == "true" {
-		outcome := map[string]string{"ALLOW": "allowed", "DENY": "denied"}[values["Accept"]]
-		if example = " is " + outcome + " by rule " + values["rule"]; values["rule"] == "-1" {
-			example = " is " + outcome + " because no rule decides it"
-		}
-		example = a.transaction(values) + example
+		example = a.decision(values)
 	}
 	switch {
 	case example == "" && answer == "":
@@ -29,6 +25,15 @@ func (a *account) summarize(q question, holds bool, values map[string]string) st
 		return "For example, " + example + "."
 	}
 	return answer + ": " + example + "."
+}
+
+// decision tells a transaction, and how it was decided.
+func (a *account) decision(values map[string]string) string {
+	reason := " by rule " + values["rule"]
+	if values["rule"] == "-1" {
+		reason = " because no rule decides it"
+	}
+	return a.transaction(values) + " is " + map[string]string{"ALLOW": "allowed", "DENY": "denied"}[values["Accept"]] + reason
 }
 
 // transaction puts the inputs that have values into words.

@@ -43,9 +43,9 @@ func readingFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "only", Usage: "keep just the properties called `NAME,...`"},
 		&cli.StringSliceFlag{Name: "D", Usage: "define the Mini-C macro `NAME=VALUE`"},
 		oneOf("overflow", "the `EFFECT` of overflow in Mini-C", true, "wrap", "error", "revert"),
-		&cli.UintFlag{Name: "reentry", Usage: "let external_call() nest to a `DEPTH`", Value: 1, Base: 10},
+		&cli.IntFlag{Name: "reentry", Usage: "let external_call() nest to a `DEPTH`", Value: 1, Base: 10},
 		oneOf("smacco-semantics", "the `MEANING` of a Smacco account", true, "intended", "deployed"),
-		&cli.StringFlag{Name: "chain", Usage: "put the model on a ledger with `nodes=N,forks=F,confirmations=K`"},
+		&cli.StringSliceFlag{Name: "chain", KeepSpace: true, Usage: "put the model on a ledger with `nodes=N,forks=F,confirmations=K`"},
 	}
 }
 
@@ -58,13 +58,13 @@ func reading(c *cli.Context) options.Reading {
 		r.Overflow = c.String("overflow")
 	}
 	if c.IsSet("reentry") {
-		r.Reentry = new(int(c.Uint("reentry")))
+		r.Reentry = new(c.Int("reentry"))
 	}
 	if c.IsSet("smacco-semantics") {
 		r.SmaccoSemantics = c.String("smacco-semantics")
 	}
 	if c.IsSet("chain") {
-		r.Chain = new(c.String("chain"))
+		r.Chain = new(strings.Join(c.StringSlice("chain"), ","))
 	}
 	for _, definition := range c.StringSlice("D") {
 		name, value, hasValue := strings.Cut(definition, "=")

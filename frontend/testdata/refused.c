@@ -56,7 +56,7 @@ char x;
 void f(void) { }
 // ----
 // a bound variable that leaves its array
-//@ property forall(i in 0..2 : a[i] = 0) // refused: from 0 to 1
+//@ property forall(i in 0..2 : a[i] = 0) // refused: outside 0..1
 char a[2];
 void f(void) { }
 // ----

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"fmt"
 	"maps"
 	"strconv"
 	"strings"
@@ -14,6 +15,10 @@ type Config struct {
 	Nodes         int // how many mine, each with its own view
 	Forks         int // the most blocks that one fork can replace
 	Confirmations int // how many blocks make a transaction final, its own included
+}
+
+func (c Config) String() string {
+	return fmt.Sprintf("nodes=%d,forks=%d,confirmations=%d", c.Nodes, c.Forks, c.Confirmations)
 }
 
 // ParseConfig reads "nodes=N,forks=F,confirmations=K", in which any key may be left out.

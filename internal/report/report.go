@@ -69,6 +69,7 @@ func Warning(file, text string) string {
 type Model struct {
 	File            string     `json:"file"`
 	ReachableStates string     `json:"reachable_states,omitempty"`
+	Chain           string     `json:"chain,omitempty"`
 	Reentry         *int       `json:"reentry,omitempty"`
 	Error           *string    `json:"error"`
 	Warnings        []string   `json:"warnings"`

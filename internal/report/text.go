@@ -36,6 +36,9 @@ func (w *textWriter) Add(m *Model) error {
 	if m.ReachableStates != "" {
 		facts = append(facts, m.ReachableStates+" reachable states")
 	}
+	if m.Chain != "" {
+		facts = append(facts, "on a chain with "+m.Chain)
+	}
 	if m.Reentry != nil {
 		facts = append(facts, fmt.Sprintf("calls re-enter to depth %d (--reentry %[1]d)", *m.Reentry))
 	}
@@ -52,7 +55,7 @@ func (w *textWriter) Add(m *Model) error {
 		if p.Summary != "" {
 			w.line("%s%s", indent, p.Summary)
 		}
-		if p.Verdict == checker.Fails && p.Evidence != nil && p.Summary == "" {
+		if p.Verdict == checker.Fails && p.Evidence != nil && (p.Summary == "" || m.Chain != "" && len(p.Evidence.Steps) > 1) {
 			w.story(p.Evidence)
 		}
 	}
@@ -93,6 +96,7 @@ func (w *textWriter) story(s *story.Story) {
 func (w *textWriter) step(label, margin string, step story.Step) {
 	switch {
 	case step.Call != "" && step.Note != "":
+		step.Outcome = "" // the note has it
 		w.line("%s%s: %s", label, step.Note, describeCall(step))
 	case step.Call != "":
 		w.line("%s%s", label, describeCall(step))

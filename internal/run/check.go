@@ -73,7 +73,7 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 	if err != nil {
 		return report.Failed(path, err)
 	}
-	model := &report.Model{File: path, Reentry: source.Reentry, Warnings: append([]string{}, slices.Concat(source.Warnings, found.Warnings)...), Properties: []report.Property{}}
+	model := &report.Model{File: path, Reentry: source.Reentry, Chain: source.Chain, Warnings: append([]string{}, slices.Concat(source.Warnings, found.Warnings)...), Properties: []report.Property{}}
 	if model.Incomplete = c.CountStates && found.ReachableStates == nil; found.ReachableStates != nil {
 		model.ReachableStates = found.ReachableStates.String()
 	}

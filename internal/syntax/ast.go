@@ -270,6 +270,8 @@ type File struct {
 	Accepts *Expr
 	// Summarize, if it is not nil, puts a verdict into words, from the values at the end of its trace, if it has one.
 	Summarize func(p *Property, holds bool, values map[string]string) string
+	// DescribeRun, if it is not nil, puts a run of main into words, from the values after it.
+	DescribeRun func(values map[string]string) string
 	// Reentry is how deeply calls can re-enter, if the source can be re-entered.
 	Reentry  *int
 	Warnings []string

@@ -270,7 +270,7 @@ func (p *parser) primary() *Expr {
 	}
 	e := &Expr{Op: Builtin, Pos: pos, Name: p.name(), Args: p.arguments(func() *Expr { return p.binary(arrowLevel) })}
 	if len(e.Args) != arity {
-		diag.Fail(pos, "%s takes %d arguments, not %d", e.Name, arity, len(e.Args))
+		diag.Fail(pos, "%s takes %d argument(s), not %d", e.Name, arity, len(e.Args))
 	}
 	return e
 }

@@ -97,6 +97,9 @@ func (x *search) pathTo(states bdd.Ref) []point {
 	for gain > 0 {
 		e, after := x.edges[gain], path[len(path)-1]
 		bits := x.pick(x.before(e, x.rings[2*gain+1], x.minterm(after)))
+		if e.From == x.start && x.dd.Eval(x.rings[0], bits) {
+			gain = 1 // the search may have come back to its start since
+		}
 		for gain--; x.nodeOf(gain) != e.From || !x.dd.Eval(x.rings[2*gain], bits); gain-- {
 		}
 		path = append(path, point{e.From, bits, x.edges[gain]})

@@ -79,7 +79,7 @@ func (p *parser) noBody(name *cpp.Token) *diag.Error {
 
 func (p *parser) callFunction(pos diag.Pos, f *Function, args []*Expr) *Expr {
 	if len(args) != len(f.Params) {
-		diag.Fail(pos, "%s takes %d arguments, not %d", f.Name, len(f.Params), len(args))
+		diag.Fail(pos, "%s takes %d argument(s), not %d", f.Name, len(f.Params), len(args))
 	}
 	for i, param := range f.Params {
 		// Whether a parameter is used, and so whether a pointer matters, is known only after all bodies.
@@ -111,7 +111,7 @@ func (p *parser) checkPointerArguments() {
 
 func (p *parser) callBuiltin(name *cpp.Token, signature builtinSignature, args []*Expr) *Expr {
 	if len(args) < signature.least || len(args) > signature.most {
-		diag.Fail(name.Pos, "%s cannot take %d arguments", name.Text, len(args))
+		diag.Fail(name.Pos, "%s cannot take %d argument(s)", name.Text, len(args))
 	}
 	b := signature.builtin
 	for i, arg := range args {
