@@ -30,8 +30,9 @@ type unit struct {
 	file          *syntax.File
 	meter         *limit.Meter
 	overflow      overflowRule
-	externalCalls []*syntax.Stmt  // calls with no name yet
-	topNames      map[string]bool // of globals and functions
+	externalCalls []*syntax.Stmt         // calls with no name yet
+	numbers       map[int64]*syntax.Expr // shared, like names
+	topNames      map[string]bool        // of globals and functions
 	variables     map[*cc.Object]*variable
 	functions     map[*cc.Function]*function
 	statements    int
@@ -51,6 +52,7 @@ type function struct {
 	result   *variable      // where a struct result is left for the caller
 	pointers map[*cc.Object]pointer
 	callers  []*callSite
+	spelled  map[*variable]*syntax.Expr
 	temps    map[*cc.Type]*tempPool
 	labels   map[*cc.Label]string
 	breakTo  *jumpTarget
@@ -61,7 +63,7 @@ type function struct {
 func lowerFile(source *cc.File, overflow overflowRule, reentry int, meter *limit.Meter) *syntax.File {
 	u := &unit{
 		source: source, file: &syntax.File{}, meter: meter, overflow: overflow,
-		topNames: map[string]bool{}, variables: map[*cc.Object]*variable{}, functions: map[*cc.Function]*function{},
+		numbers: map[int64]*syntax.Expr{}, topNames: map[string]bool{}, variables: map[*cc.Object]*variable{}, functions: map[*cc.Function]*function{},
 	}
 	for _, o := range source.Globals {
 		u.topNames[o.Name] = true
@@ -92,7 +94,7 @@ func (u *unit) declareFunction(c *cc.Function) {
 	f := &function{
 		unit: u, c: c, program: &syntax.Program{Pos: c.Pos, End: c.End, Name: c.Name, Static: c.Static},
 		names: map[string]bool{}, serials: map[string]int{}, pointers: map[*cc.Object]pointer{},
-		temps: map[*cc.Type]*tempPool{}, labels: map[*cc.Label]string{},
+		spelled: map[*variable]*syntax.Expr{}, temps: map[*cc.Type]*tempPool{}, labels: map[*cc.Label]string{},
 	}
 	u.functions[c], u.file.Programs = f, append(u.file.Programs, f.program)
 	for _, o := range slices.Concat(c.Params, c.Locals) {

@@ -28,10 +28,21 @@ func (x operand) isConstant() bool { return x.expr.Op == syntax.Number || x.expr
 
 func (f *function) constant(value num.Int, t *cc.Type) operand {
 	value = t.Convert(value)
-	return operand{expr: literal(value, t == cc.Bool, f.pos), typ: t, bounds: num.Point(value), size: 1, truth: t == cc.Bool}
+	return operand{expr: f.literal(value, t == cc.Bool), typ: t, bounds: num.Point(value), size: 1, truth: t == cc.Bool}
 }
 
-func (f *function) number(n int) *syntax.Expr { return literal(num.Of(int64(n)), false, f.pos) }
+func (f *function) number(n int) *syntax.Expr { return f.literal(num.Of(int64(n)), false) }
+
+func (f *function) literal(value num.Int, isTruth bool) *syntax.Expr {
+	n, fits := value.Int64()
+	if isTruth || !fits {
+		return literal(value, isTruth, f.pos)
+	}
+	if f.numbers[n] == nil {
+		f.numbers[n] = literal(value, false, f.pos)
+	}
+	return f.numbers[n]
+}
 
 func (f *function) apply(op syntax.Op, args ...*syntax.Expr) *syntax.Expr {
 	return &syntax.Expr{Op: op, Pos: f.pos, Args: args, Bracket: true}

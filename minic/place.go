@@ -51,14 +51,22 @@ func (f *function) part(p place, path []int) place {
 	return p
 }
 
+// nameOf shares one node among a function's uses of a variable, which are most of a large file's nodes.
+func (f *function) nameOf(v *variable) *syntax.Expr {
+	if f.spelled[v] == nil {
+		name := &syntax.Expr{Op: syntax.Name, Pos: f.pos, Name: v.name}
+		if v.qualified || v.owner != nil && v.owner != f {
+			name.Name = v.owner.c.Name
+			name = &syntax.Expr{Op: syntax.Field, Pos: f.pos, Name: v.name, Args: []*syntax.Expr{name}}
+		}
+		f.spelled[v] = name
+	}
+	return f.spelled[v]
+}
+
 // spell writes a target as a PDL place. The result's typ and bounds are left to the caller.
 func (f *function) spell(t target) operand {
-	v := t.variable
-	x := operand{expr: &syntax.Expr{Op: syntax.Name, Pos: f.pos, Name: v.name}, size: 1, varies: true}
-	if v.qualified || v.owner != nil && v.owner != f {
-		x.expr.Name = v.owner.c.Name
-		x.expr = &syntax.Expr{Op: syntax.Field, Pos: f.pos, Name: v.name, Args: []*syntax.Expr{x.expr}}
-	}
+	x := operand{expr: f.nameOf(t.variable), size: 1, varies: true}
 	for _, a := range t.path {
 		if a.field != "" {
 			x.expr = &syntax.Expr{Op: syntax.Field, Pos: f.pos, Name: a.field, Args: []*syntax.Expr{x.expr}}

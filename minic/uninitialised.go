@@ -90,8 +90,8 @@ func usageOf(s *syntax.Stmt) *usage {
 			read(arg)
 		}
 	}
-	for _, e := range s.Exprs() {
-		if e != s.Target {
+	for i, e := range s.Exprs() {
+		if i > 0 || s.Target == nil {
 			read(e)
 			continue
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ func (t *tool) emit(c *cli.Context) error {
 	if _, err := emission.Format(); err != nil {
 		return misuse(c, "give --to with one of %s", options.FormatNames())
 	}
+	// Nearly all that a translation allocates stays in use, so the usual room for garbage would only add to the peak.
+	debug.SetGCPercent(40)
 	ctx, release := bounds.Bind(c.Context)
 	defer release()
 	return run.Emit(ctx, emission, output, t.stdin, t.stdout, func(warning string) { fmt.Fprintln(t.stderr, report.Warning(emission.Source, warning)) })

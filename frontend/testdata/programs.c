@@ -139,3 +139,9 @@ int main(void) {
   y = x + 1;
   z = 7;
 }
+// ----
+// assigning a local to itself reads it
+//@ property <main> y = 5
+char y;
+static void f(void) { char x; x = x; y = x; }
+int main(void) { f(); }
