@@ -53,6 +53,32 @@ func verdicts(t *testing.T, original, reduced *ir.Model, open opener) (holds []b
 }
 
 func TestEnginesAgreeWithAndWithoutEachPass(t *testing.T) {
+	t.Run("systems", func(t *testing.T) { compareEngines(t, random.Model, 400) })
+	t.Run("games", func(t *testing.T) { compareEngines(t, random.Game, 200) })
+}
+
+// In matching pennies, neither player can force a match, but together they can.
+func TestAgentsChooseAtTheSameTime(t *testing.T) {
+	m, err := ir.Parse("pennies.ir", []byte(`ir 1; agent a; agent b; var match : bool; init match = false;
+		choice x : 0..2 by a; choice y : 0..2 by b; choice slips : bool; legal less(y, 2) by b; legal or(not(slips), eq(x, 1));
+		next match = and(eq(x, y), not(slips));
+		property alone = coalition(a, F(atom(match)));
+		property together = coalition(a, b, X(atom(match)));
+		property shuns = coalition(a, G(atom(not(match))));
+		property cannot_shun = coalition(b, G(atom(not(match))));
+		property nobody = coalition(X(atom(not(match))));`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, open := range []opener{reference, symbolicWith(symbolic.Options{})} {
+		if got, err := verdicts(t, m, m, open); err != nil || !slices.Equal(got, []bool{false, true, true, false, false}) {
+			t.Errorf("got %v, %v", got, err)
+		}
+	}
+}
+
+func compareEngines(t *testing.T, generate func(seed int) *ir.Model, seeds int) {
+	t.Parallel()
 	passes := append([]pass.Pass{
 		{Name: "no pass", Run: func(m *ir.Model, _ *limit.Meter) *ir.Model { return m }},
 		{Name: "narrow operands", Run: pass.NarrowOperands},
@@ -65,8 +91,8 @@ func TestEnginesAgreeWithAndWithoutEachPass(t *testing.T) {
 		"bdd under care sets":  symbolicWith(symbolic.Options{NeverExact: true}),
 	}
 	seen := map[bool]int{}
-	for seed := range random.Seeds(400) {
-		m, meter := random.Model(seed), limit.NewMeter(t.Context(), 0)
+	for seed := range random.Seeds(seeds) {
+		m, meter := generate(seed), limit.NewMeter(t.Context(), 0)
 		want, err := verdicts(t, m, m, reference)
 		if err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, m)

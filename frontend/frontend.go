@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/jsontree"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/ir"
-	"github.com/modelc/modelc/smacco"
 )
 
 // Options say how to read a file. An option of another language is ignored.
@@ -81,6 +81,7 @@ type input struct {
 // A language's functions report bad input by an error, or by a panic that limit.Catch turns into one.
 type language struct {
 	name, extension string
+	field           string // that marks a JSON file as being in this language
 	load            func(input) (*Source, error)
 	views           views
 }
@@ -88,10 +89,11 @@ type language struct {
 type views map[string]func(input) (string, error)
 
 var languages = []language{
-	{"minic", ".c", fromC.load, views{"tokens": dumpC("tokens"), "ast": dumpC("ast"), "pdl": fromC.print}},
-	{"pdl", ".pdl", fromPDL.load, views{"pdl": fromPDL.print}},
-	{"smacco", ".json", fromSmacco.load, views{"pdl": fromSmacco.print}},
-	{"ir", ".ir", loadIR, nil},
+	{"minic", ".c", "", fromC.load, views{"tokens": dumpC("tokens"), "ast": dumpC("ast"), "pdl": fromC.print}},
+	{"pdl", ".pdl", "", fromPDL.load, views{"pdl": fromPDL.print}},
+	{"services", ".json", "target", loadServices, nil},
+	{"smacco", ".json", "standard", fromSmacco.load, views{"pdl": fromSmacco.print}},
+	{"ir", ".ir", "", loadIR, nil},
 }
 
 // Languages returns the names of the input languages.
@@ -103,26 +105,28 @@ func Languages() []string {
 	return names
 }
 
-// LanguageOf returns the language that a file's name stands for, or "".
-func LanguageOf(name string) string {
+// LanguageOf returns the language that a file is meant to be in, or "". A JSON file says so by its fields, if at all.
+func LanguageOf(name string, data []byte) string {
 	for _, l := range languages {
-		if strings.EqualFold(filepath.Ext(name), l.extension) {
+		if strings.EqualFold(filepath.Ext(name), l.extension) && (l.field == "" || jsontree.HasField(data, l.field)) {
 			return l.name
 		}
 	}
 	return ""
 }
 
-// IsModel reports whether a file that was found in a folder is meant as a model. Most JSON is not.
-func IsModel(name string, data []byte) bool {
-	language := LanguageOf(name)
-	return language != "" && (language != "smacco" || smacco.IsAccount(data))
+// HasModelExtension reports whether a file is worth reading, to ask for its LanguageOf.
+func HasModelExtension(name string) bool {
+	return slices.ContainsFunc(languages, func(l language) bool { return strings.EqualFold(filepath.Ext(name), l.extension) })
 }
 
 func (in input) language() (language, error) {
 	name := in.Language
 	if name == "" {
-		name = LanguageOf(in.name)
+		name = LanguageOf(in.name, in.data)
+	}
+	if name == "" && HasModelExtension(in.name) {
+		name = "smacco" // which will say what is missing
 	}
 	known := strings.Join(Languages(), ", ")
 	switch i := slices.Index(Languages(), name); {

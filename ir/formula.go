@@ -18,9 +18,10 @@ const (
 	All                          // A a: on every path
 	Exists                       // E a: on some path
 	Diamond                      // <probe> a: some run of the probe ends in a
+	Coalition                    // <<agents>> a: they can make it true, whatever the others and nature do
 )
 
-var connectiveNames = [...]string{"atom", "not", "and", "or", "implies", "iff", "X", "F", "G", "U", "R", "A", "E", "diamond"}
+var connectiveNames = [...]string{"atom", "not", "and", "or", "implies", "iff", "X", "F", "G", "U", "R", "A", "E", "diamond", "coalition"}
 
 func (c Connective) String() string { return connectiveNames[c] }
 
@@ -37,12 +38,13 @@ func (c Connective) arity() int {
 	return 1
 }
 
-// A Formula is an immutable CTL* formula, of which CTL and LTL are fragments.
+// A Formula is an immutable formula of CTL*, of which CTL and LTL are fragments, with modalities and the coalitions of ATL.
 type Formula struct {
 	op     Connective
 	args   []*Formula
 	atom   *Expr
 	probe  *Probe
+	agents []*Agent
 	isPath bool
 }
 
@@ -54,9 +56,15 @@ func NewDiamond(probe *Probe, after *Formula) *Formula {
 	return &Formula{op: Diamond, probe: probe, args: []*Formula{after}}
 }
 
-// NewFormula applies any connective but Atom and Diamond.
+// NewCoalition returns <<agents>> path, where path is one temporal operator on state formulas.
+// A move of the coalition must have a successor, and must win against all of them.
+func NewCoalition(agents []*Agent, path *Formula) *Formula {
+	return &Formula{op: Coalition, agents: agents, args: []*Formula{path}}
+}
+
+// NewFormula applies any connective but Atom, Diamond and Coalition.
 func NewFormula(op Connective, args ...*Formula) *Formula {
-	if op == Atom || op == Diamond || len(args) != op.arity() {
+	if op == Atom || op >= Diamond || len(args) != op.arity() {
 		panic("ir: wrong operands for " + op.String())
 	}
 	if op == Not && args[0].op == Not {
@@ -79,6 +87,9 @@ func (f *Formula) Condition() *Expr { return f.atom }
 
 // Probe returns the probe of a Diamond.
 func (f *Formula) Probe() *Probe { return f.probe }
+
+// Agents returns the members of a Coalition. The caller must not change them.
+func (f *Formula) Agents() []*Agent { return f.agents }
 
 // IsPath reports whether f has a temporal operator outside every path quantifier.
 func (f *Formula) IsPath() bool { return f.isPath }

@@ -114,6 +114,13 @@ func (r *reader) formula(t *termRule) *Formula {
 	case Atom:
 		r.arity(t, 1)
 		return NewAtom(r.condition(t.Args[0]))
+	case Coalition:
+		var agents []*Agent
+		for _, member := range t.Args[:len(t.Args)-1] {
+			r.require(member.First != nil && member.Second == nil && member.Args == nil, member.Pos, "expected the name of an agent")
+			agents = append(agents, r.agent(member.First, member.Pos))
+		}
+		return NewCoalition(agents, r.formula(t.Args[len(t.Args)-1]))
 	case Diamond:
 		r.arity(t, 2)
 		atomic, index := r.model.Atomic, r.constant(t.Args[0], nil)

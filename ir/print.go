@@ -211,6 +211,10 @@ func (p *printer) formula(f *Formula) term {
 	switch f.op {
 	case Atom:
 		args = append(args, term{text: p.expr(f.atom)})
+	case Coalition:
+		for _, agent := range f.agents {
+			args = append(args, term{text: quoteName(agent.Name)})
+		}
 	case Diamond:
 		args = append(args, term{text: strconv.Itoa(p.probes[f.probe])})
 	}

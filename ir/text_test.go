@@ -12,7 +12,9 @@ import (
 func TestTextReadsBack(t *testing.T) {
 	for seed := range random.Seeds(200) {
 		m := random.Model(seed)
-		if seed%4 == 0 {
+		if seed%4 == 1 {
+			m = random.Game(seed)
+		} else if seed%4 == 0 {
 			source, err := frontend.Load(t.Context(), "a b.pdl", []byte(random.Contract(seed)), frontend.Options{})
 			if err != nil {
 				t.Fatal(err)

@@ -139,6 +139,13 @@ func (c *validator) property(p Property) {
 		switch f.op {
 		case Atom:
 			c.stateCondition(subject, f.atom)
+		case Coalition:
+			path := f.args[0]
+			c.require(path.op.IsTemporal() && !path.args[0].isPath && !path.args[len(path.args)-1].isPath, subject, "needs one temporal operator after each coalition")
+			c.require(len(c.model.Fairness) == 0 && c.model.Atomic == nil, subject, "has a coalition, which has no meaning under fairness or atomic runs")
+			for _, agent := range f.agents {
+				c.require(slices.Contains(c.model.Agents, agent), subject, "names an unknown agent")
+			}
 		case Diamond:
 			c.require(c.model.Atomic != nil && slices.Contains(c.model.Atomic.Probes, f.probe), subject, "uses an unknown probe")
 			c.require(!f.args[0].isPath, subject, "has a path formula after a modality")

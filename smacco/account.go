@@ -38,18 +38,18 @@ type reader struct {
 }
 
 func readAccount(root *node, deployed bool) *account {
-	r := &reader{account: &account{pos: root.pos}, deployed: deployed, keyIndex: map[string]int{}, members: map[string]bool{}}
+	r := &reader{account: &account{pos: root.Pos}, deployed: deployed, keyIndex: map[string]int{}, members: map[string]bool{}}
 	r.checkFields(root, "standard", "input_type", "pubkey_list", "rules", "rule", "default_rule", "inline_last")
-	r.spelling(root.required("standard"), "smacco", "smacco-1.0")
-	r.single = r.spelling(root.required("input_type"), "multi", "single", "array") == "single"
-	if keys := root.member("pubkey_list"); keys != nil {
+	r.spelling(root.Required("standard"), "smacco", "smacco-1.0")
+	r.single = r.spelling(root.Required("input_type"), "multi", "single", "array") == "single"
+	if keys := root.Member("pubkey_list"); keys != nil {
 		r.readKeys(keys)
 	}
 	rules := r.ruleNodes(root)
 	for _, n := range rules {
 		r.checkFields(n, "rule_type", "condition")
-		allows := n.required("rule_type").oneOf("ALLOW_IF", "DENY_IF") == "ALLOW_IF"
-		r.rules = append(r.rules, rule{n.pos, allows, r.condition(n.required("condition"))})
+		allows := n.Required("rule_type").OneOf("ALLOW_IF", "DENY_IF") == "ALLOW_IF"
+		r.rules = append(r.rules, rule{n.Pos, allows, r.condition(n.Required("condition"))})
 	}
 	r.readDefault(root, rules)
 	return r.account
@@ -59,22 +59,22 @@ func readAccount(root *node, deployed bool) *account {
 func (r *reader) breaksCompiler(n *node, reason string) {
 	switch {
 	case r.deployed:
-		panic(n.errorf("the official compiler gives no working C#: %s", reason).WithHint("--smacco-semantics intended reads the file all the same"))
+		panic(n.Errorf("the official compiler gives no working C#: %s", reason).WithHint("--smacco-semantics intended reads the file all the same"))
 	case r.unread == 0:
-		r.warn(n.errorf("the official compiler would give no working C#: %s", reason))
+		r.warn(n.Errorf("the official compiler would give no working C#: %s", reason))
 	}
 }
 
 // departs notes a place where the C# does not do what the documents say.
 func (r *reader) departs(n *node, how string) {
 	if !r.deployed && r.unread == 0 {
-		r.warn(n.errorf("as deployed, %s", how))
+		r.warn(n.Errorf("as deployed, %s", how))
 	}
 }
 
 // spelling reads one of some values, or a spelling that only the documents or the paper know.
 func (r *reader) spelling(n *node, unofficial string, official ...string) string {
-	value := n.oneOf(append(official, unofficial)...)
+	value := n.OneOf(append(official, unofficial)...)
 	if value == unofficial {
 		r.breaksCompiler(n, "it does not know the spelling "+value)
 	}
@@ -84,30 +84,30 @@ func (r *reader) spelling(n *node, unofficial string, official ...string) string
 var keyForm = regexp.MustCompile(`^[0-9a-f]{66}$`)
 
 func (r *reader) readKeys(list *node) {
-	if len(list.list()) > maxKeys {
-		panic(list.errorf("there are more than %d keys", maxKeys))
+	if len(list.List()) > maxKeys {
+		panic(list.Errorf("there are more than %d keys", maxKeys))
 	}
-	for i, n := range list.list() {
-		key := strings.ToLower(n.expect('"').text)
+	for i, n := range list.List() {
+		key := strings.ToLower(n.Expect('"').Text)
 		if first, listed := r.keyIndex[key]; listed {
-			panic(n.errorf("this is key %d again", first))
+			panic(n.Errorf("this is key %d again", first))
 		}
 		if r.keyIndex[key], r.keys = i, append(r.keys, key); !keyForm.MatchString(key) {
-			r.warn(n.errorf("a public key has 66 hex digits, and this does not"))
+			r.warn(n.Errorf("a public key has 66 hex digits, and this does not"))
 		}
 	}
 }
 
 func (r *reader) ruleNodes(root *node) []*node {
-	switch many, one := root.member("rules"), root.member("rule"); {
+	switch many, one := root.Member("rules"), root.Member("rule"); {
 	case many != nil:
 		if one != nil {
-			r.warn(one.errorf("this is ignored, because there is also a field rules"))
+			r.warn(one.Errorf("this is ignored, because there is also a field rules"))
 		}
-		if len(many.list()) > maxRules {
-			panic(many.errorf("there are more than %d rules", maxRules))
+		if len(many.List()) > maxRules {
+			panic(many.Errorf("there are more than %d rules", maxRules))
 		}
-		return many.list()
+		return many.List()
 	case one != nil:
 		return []*node{one}
 	}
@@ -115,18 +115,18 @@ func (r *reader) ruleNodes(root *node) []*node {
 }
 
 func (r *reader) readDefault(root *node, rules []*node) {
-	inlineLast, inlined := root.member("inline_last"), true
+	inlineLast, inlined := root.Member("inline_last"), true
 	if inlineLast != nil {
 		inlined = r.spelling(inlineLast, "enabled", "disabled") == "enabled"
 	}
 	const noReturn = "without default_rule, Main lacks a return"
-	switch given, last := root.member("default_rule"), len(rules)-1; {
+	switch given, last := root.Member("default_rule"), len(rules)-1; {
 	case given != nil:
 		r.allows = r.spelling(given, "ACCEPTS_ALL", "DENY_ALL", "ALLOW_ALL") != "DENY_ALL"
 	case len(rules) == 0:
 		r.breaksCompiler(root, noReturn)
 		r.allows = true
-		r.warn(root.errorf("there is no rule and no default_rule, so every transaction is allowed"))
+		r.warn(root.Errorf("there is no rule and no default_rule, so every transaction is allowed"))
 	case !inlined:
 		r.breaksCompiler(inlineLast, noReturn)
 	case r.deployed:

@@ -51,13 +51,13 @@ var conditionFields = map[string][]string{
 var methodNames = map[string]string{"SELF_TRANSFER": "SelfTransfer", "ONLY_NEO": "OnlyNeo", "ONLY_GAS": "OnlyGas"}
 
 func (r *reader) condition(n *node) *condition {
-	c, kindNode := &condition{kind: all, pos: n.pos}, n.required("condition_type")
-	kind := kindNode.expect('"').text
+	c, kindNode := &condition{kind: all, pos: n.Pos}, n.Required("condition_type")
+	kind := kindNode.Expect('"').Text
 	if r.deployed && (kind == "NOT" || conditionFields[kind] == nil) {
-		r.warn(kindNode.errorf("the official compiler does not know %.80q, and makes it true", kind))
+		r.warn(kindNode.Errorf("the official compiler does not know %.80q, and makes it true", kind))
 		return c
 	}
-	kindNode.oneOf(slices.Sorted(maps.Keys(conditionFields))...)
+	kindNode.OneOf(slices.Sorted(maps.Keys(conditionFields))...)
 	r.checkFields(n, append(conditionFields[kind], "condition_type")...)
 	switch kind {
 	case "CHECKSIG":
@@ -71,14 +71,14 @@ func (r *reader) condition(n *node) *condition {
 	case "NOT":
 		r.departs(kindNode, "NOT is always true")
 		r.unread++
-		c.kind, c.parts = negation, []*condition{r.condition(n.required("condition"))}
+		c.kind, c.parts = negation, []*condition{r.condition(n.Required("condition"))}
 		r.unread--
 	case "AND", "OR":
-		list := n.required("conditions")
-		if len(list.list()) == 0 {
-			panic(list.errorf("the list is empty"))
+		list := n.Required("conditions")
+		if len(list.List()) == 0 {
+			panic(list.Errorf("the list is empty"))
 		}
-		for _, part := range list.list() {
+		for _, part := range list.List() {
 			c.parts = append(c.parts, r.condition(part))
 		}
 		if kind == "OR" {
@@ -94,8 +94,8 @@ func (r *reader) condition(n *node) *condition {
 }
 
 func (r *reader) declareMethod(n *node, defaultName string) bool {
-	if name := n.member("condition_name"); name != nil {
-		return r.declare(n, "the method "+name.expect('"').text)
+	if name := n.Member("condition_name"); name != nil {
+		return r.declare(n, "the method "+name.Expect('"').Text)
 	}
 	return r.declare(n, "the method "+defaultName)
 }
@@ -111,26 +111,26 @@ func (r *reader) declare(n *node, member string) bool {
 
 // key reads an index, or a listed key.
 func (r *reader) key(n *node) (index int, isIndex bool) {
-	if n.isNumber() && n.number() < int64(len(r.keys)) {
-		return int(n.number()), true
+	if isNumber(n) && number(n) < int64(len(r.keys)) {
+		return int(number(n)), true
 	}
-	if index, listed := r.keyIndex[strings.ToLower(n.text)]; listed && n.kind == '"' {
+	if index, listed := r.keyIndex[strings.ToLower(n.Text)]; listed && n.Kind == '"' {
 		return index, false
 	}
-	if n.kind == '"' && !n.isNumber() {
-		panic(n.errorf("this is neither an index nor a key of pubkey_list"))
+	if n.Kind == '"' && !isNumber(n) {
+		panic(n.Errorf("this is neither an index nor a key of pubkey_list"))
 	}
-	n.number()
-	panic(n.errorf("there is no key %.20s: pubkey_list has %d, counted from 0", n.text, len(r.keys)))
+	number(n)
+	panic(n.Errorf("there is no key %.20s: pubkey_list has %d, counted from 0", n.Text, len(r.keys)))
 }
 
 func (r *reader) oneKey(n *node) int {
 	if !r.single {
 		r.breaksCompiler(n, "CHECKSIG needs the input_type single")
 	}
-	field := n.member("pubkey")
+	field := n.Member("pubkey")
 	if field == nil && len(r.keys) == 0 {
-		panic(n.errorf("there is no key 0: pubkey_list is empty"))
+		panic(n.Errorf("there is no key 0: pubkey_list is empty"))
 	} else if field == nil {
 		return 0
 	}
@@ -153,12 +153,12 @@ func (r *reader) threshold(n *node, c *condition) {
 	if c.kind, c.keys = signed, firstKeys(len(r.keys)); r.single {
 		r.breaksCompiler(n, "CHECKMULTISIG needs the input_type array")
 	}
-	if list := n.member("pubkeys"); list != nil {
+	if list := n.Member("pubkeys"); list != nil {
 		c.keys = nil
-		for _, item := range list.list() {
+		for _, item := range list.List() {
 			index, _ := r.key(item)
 			if slices.Contains(c.keys, index) {
-				panic(item.errorf("this is key %d again", index))
+				panic(item.Errorf("this is key %d again", index))
 			}
 			c.keys = append(c.keys, index)
 		}
@@ -168,30 +168,30 @@ func (r *reader) threshold(n *node, c *condition) {
 			r.departs(list, fmt.Sprintf("only the length counts: the first %d keys of pubkey_list are used in place of these", len(c.keys)))
 		}
 	}
-	signatures, minimum := n.member("signatures"), n.member("minimum_required")
+	signatures, minimum := n.Member("signatures"), n.Member("minimum_required")
 	given := cmp.Or(signatures, minimum)
 	if given == nil {
-		panic(n.errorf("the field minimum_required, or signatures, is missing"))
+		panic(n.Errorf("the field minimum_required, or signatures, is missing"))
 	}
 	if minimum != nil {
-		c.number = minimum.number()
+		c.number = number(minimum)
 	}
 	named := c.number
 	if signatures != nil {
-		for _, item := range signatures.list() {
+		for _, item := range signatures.List() {
 			// Only the length counts, but there can be no more signatures than keys.
-			if isLabel := item.kind == '"' && !item.isNumber(); !isLabel && item.number() >= int64(len(r.keys)) {
-				panic(item.errorf("there is no signature %.20s: pubkey_list has %d keys, counted from 0", item.text, len(r.keys)))
+			if isLabel := item.Kind == '"' && !isNumber(item); !isLabel && number(item) >= int64(len(r.keys)) {
+				panic(item.Errorf("there is no signature %.20s: pubkey_list has %d keys, counted from 0", item.Text, len(r.keys)))
 			}
 		}
-		if c.number = int64(len(signatures.list())); minimum == nil {
+		if c.number = int64(len(signatures.List())); minimum == nil {
 			named = c.number
 		} else if named != c.number {
-			r.warn(minimum.errorf("this is ignored: the length of signatures, %d, is what counts", c.number))
+			r.warn(minimum.Errorf("this is ignored: the length of signatures, %d, is what counts", c.number))
 		}
 	}
 	if c.number < 1 || c.number > int64(len(c.keys)) {
-		panic(given.errorf("the number of signatures must be from 1 to the number of keys, which is %d", len(c.keys)))
+		panic(given.Errorf("the number of signatures must be from 1 to the number of keys, which is %d", len(c.keys)))
 	}
 	r.declareMethod(n, fmt.Sprintf("CheckMultiSig%d_%d", named, len(c.keys)))
 }
@@ -201,24 +201,24 @@ const prototypeLayout = "2006-01-02/15-04-05Z"
 var timeLayouts = []string{"2006-01-02 15:04:05Z", "2006-01-02T15:04:05Z", "2006-01-02", prototypeLayout}
 
 func (r *reader) bound(n *node) (seconds int64) {
-	utc, given := n.member("utc"), cmp.Or(n.member("utc"), n.member("timestamp"))
-	if timestamp := n.member("timestamp"); timestamp != nil {
-		seconds = timestamp.number()
+	utc, given := n.Member("utc"), cmp.Or(n.Member("utc"), n.Member("timestamp"))
+	if timestamp := n.Member("timestamp"); timestamp != nil {
+		seconds = number(timestamp)
 	}
 	switch {
 	case given == nil:
-		panic(n.errorf("the field timestamp, or utc, is missing"))
+		panic(n.Errorf("the field timestamp, or utc, is missing"))
 	case utc != nil:
 		seconds = r.utc(utc)
 	}
 	if seconds < 0 || seconds > latestTime {
-		panic(given.errorf("a time must be from 0 (1970) to %d (2106)", latestTime))
+		panic(given.Errorf("a time must be from 0 (1970) to %d (2106)", latestTime))
 	}
 	return seconds
 }
 
 func (r *reader) utc(n *node) int64 {
-	text := n.expect('"').text
+	text := n.Expect('"').Text
 	for _, layout := range timeLayouts {
 		if t, err := time.Parse(layout, text); err == nil && t.Format(layout) == text {
 			if layout == prototypeLayout {
@@ -227,8 +227,8 @@ func (r *reader) utc(n *node) int64 {
 			return t.Unix()
 		}
 		if _, err := time.Parse(layout, text+"Z"); err == nil {
-			panic(n.errorf("this time has no Z, so the compiler would read it in its own machine's zone").WithHint("write %sZ", text))
+			panic(n.Errorf("this time has no Z, so the compiler would read it in its own machine's zone").WithHint("write %sZ", text))
 		}
 	}
-	panic(n.errorf("expected a time such as 2018-09-14 03:36:30Z, found %.80q", text))
+	panic(n.Errorf("expected a time such as 2018-09-14 03:36:30Z, found %.80q", text))
 }

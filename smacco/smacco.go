@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/jsontree"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/pdl"
@@ -28,7 +29,7 @@ func Lower(ctx context.Context, name string, data []byte, options Options) (unit
 	if err != nil {
 		return unit, err
 	}
-	root, deployed := parseJSON(source), options.Semantics == "deployed"
+	root, deployed := jsontree.Parse(source), options.Semantics == "deployed"
 	a := readAccount(root, deployed)
 	file := &syntax.File{Source: source, Warnings: a.warnings}
 	if other, err := tryAccount(root, !deployed); err == nil {
@@ -42,18 +43,4 @@ func Lower(ctx context.Context, name string, data []byte, options Options) (unit
 func tryAccount(root *node, deployed bool) (a *account, err error) {
 	defer limit.Catch(&err)
 	return readAccount(root, deployed), nil
-}
-
-// IsAccount reports whether a JSON file is meant as an account, be it a broken one.
-func IsAccount(data []byte) bool {
-	source, err := diag.Decode("", data)
-	if err != nil || !standardField.MatchString(source.Text) {
-		return false
-	}
-	var root *node
-	func() {
-		defer limit.Catch(&err)
-		root = parseJSON(source)
-	}()
-	return err != nil || root.member("standard") != nil
 }

@@ -61,7 +61,7 @@ type claim struct {
 func (j judge) shows(f *ir.Formula, value bool) bool {
 	args := f.Args()
 	switch op := f.Op(); op {
-	case ir.Atom:
+	case ir.Atom, ir.Coalition:
 		return false
 	case ir.All, ir.Exists:
 		return value == (op == ir.Exists) && j.supports(claim{args[0], value, true})[0]
@@ -102,6 +102,8 @@ func (j judge) evaluate(c claim) []bool {
 		if c.value == (op == ir.All) {
 			return j.supports(claim{formula: f.Args()[0], value: c.value})
 		}
+		return fill(func(int) bool { return true })
+	case ir.Coalition:
 		return fill(func(int) bool { return true })
 	case ir.Iff:
 		a, notA, b, notB := operand(0, true), operand(0, false), operand(1, c.value), operand(1, !c.value)

@@ -1,10 +1,9 @@
-package smacco
+package jsontree
 
 import (
 	"bytes"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -12,50 +11,14 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/syntax"
 )
 
-// A node is a JSON value that knows where it stands.
-type node struct {
-	pos, namePos diag.Pos
-	parent       *node
-	name         string // as a member; "" as an item
-	index        int    // as an item
-	kind         hujson.Kind
-	text         string // of a string, number or constant
-	children     []*node
-}
-
-func (n *node) path() string {
-	switch {
-	case n.parent == nil:
-		return "$"
-	case n.parent.kind == '[':
-		return fmt.Sprintf("%s[%d]", n.parent.path(), n.index)
-	}
-	if !plainField.MatchString(n.name) {
-		return fmt.Sprintf("%s[%.80q]", n.parent.path(), n.name)
-	}
-	return n.parent.path() + "." + n.name
-}
-
-func (n *node) errorf(format string, args ...any) *diag.Error {
-	return diag.Errorf(n.pos, "%s: %s", strings.TrimPrefix(n.path(), "$."), fmt.Sprintf(format, args...))
-}
-
-// member returns a field of an object, or nil.
-func (n *node) member(name string) *node {
-	if i := slices.IndexFunc(n.children, func(child *node) bool { return child.name == name }); i >= 0 {
-		return n.children[i]
-	}
-	return nil
-}
-
 var (
-	plainField    = regexp.MustCompile(`^\w{1,80}$`)
-	standardField = regexp.MustCompile(`"standard"\s*:`)
-	jsonError     = regexp.MustCompile(`^hujson: line (\d+), column (\d+): (.*)`)
-	jsonToken     = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[][{}/\x00\x{fffd}]`)
+	plainField = regexp.MustCompile(`^\w{1,80}$`)
+	jsonError  = regexp.MustCompile(`^hujson: line (\d+), column (\d+): (.*)`)
+	jsonToken  = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[][{}/\x00\x{fffd}]`)
 )
 
 // A cursor turns offsets, which never decrease, into positions.
@@ -92,7 +55,7 @@ func screen(source *diag.File) {
 		case ']', '}':
 			depth--
 		case '/':
-			problem = `a Smacco file has no comments; use a "description" field`
+			problem = `JSON has no comments`
 		default:
 			problem = syntax.DescribeStray(r)
 		}
@@ -102,13 +65,14 @@ func screen(source *diag.File) {
 	}
 }
 
-func parseJSON(source *diag.File) *node {
+// Parse returns the value of a file.
+func Parse(source *diag.File) *Node {
 	screen(source)
 	value, err := hujson.Parse([]byte(source.Text))
 	if err != nil {
 		panic(positionError(source, err))
 	}
-	return convert(value, &node{}, &cursor{source: source})
+	return convert(value, &Node{}, &cursor{source: source})
 }
 
 // positionError moves the position from the library's message, where columns count bytes, into the error.
@@ -127,20 +91,34 @@ func positionError(source *diag.File, err error) *diag.Error {
 	return e
 }
 
-func convert(value hujson.Value, n *node, c *cursor) *node {
-	n.pos, n.kind = c.at(value.StartOffset), value.Value.Kind()
+func convert(value hujson.Value, n *Node, c *cursor) *Node {
+	n.Pos, n.Kind = c.at(value.StartOffset), value.Value.Kind()
 	switch v := value.Value.(type) {
 	case hujson.Literal:
-		n.text = v.String()
+		n.Text = v.String()
 	case *hujson.Array:
 		for i, item := range v.Elements {
-			n.children = append(n.children, convert(item, &node{parent: n, index: i}, c))
+			n.Children = append(n.Children, convert(item, &Node{parent: n, index: i}, c))
 		}
 	case *hujson.Object:
 		for _, member := range v.Members {
-			child := &node{parent: n, name: member.Name.Value.(hujson.Literal).String(), namePos: c.at(member.Name.StartOffset)}
-			n.children = append(n.children, convert(member.Value, child, c))
+			child := &Node{parent: n, Name: member.Name.Value.(hujson.Literal).String(), namePos: c.at(member.Name.StartOffset)}
+			n.Children = append(n.Children, convert(member.Value, child, c))
 		}
 	}
 	return n
+}
+
+// HasField reports whether a file is an object with some field. Of a broken file, it reports whether that name occurs.
+func HasField(data []byte, name string) bool {
+	source, err := diag.Decode("", data)
+	if err != nil || !strings.Contains(source.Text, strconv.Quote(name)) {
+		return false
+	}
+	var root *Node
+	func() {
+		defer limit.Catch(&err)
+		root = Parse(source)
+	}()
+	return err != nil || root.Member(name) != nil
 }

@@ -93,7 +93,7 @@ func (r rewrite) apply(m *ir.Model) *ir.Model {
 			out.Defines = append(out.Defines, ir.Define{Component: d.Component, Name: d.Name, Expr: s.Apply(d.Expr)})
 		}
 	}
-	copyProperties(m, out, s)
+	copyProperties(m, out, agents, s)
 	return out
 }
 
@@ -111,7 +111,7 @@ func (r rewrite) declare(out *ir.Model, v *ir.Var) *ir.Var {
 }
 
 // copyProperties also copies the atomic runs, whose probes the formulas point to.
-func copyProperties(m, out *ir.Model, s *subst.Substitution) {
+func copyProperties(m, out *ir.Model, agents map[*ir.Agent]*ir.Agent, s *subst.Substitution) {
 	probes := map[*ir.Probe]*ir.Probe{}
 	if m.Atomic != nil {
 		for _, p := range m.Atomic.Runs() {
@@ -132,6 +132,12 @@ func copyProperties(m, out *ir.Model, s *subst.Substitution) {
 			switch f.Op() {
 			case ir.Atom:
 				copies[f] = ir.NewAtom(s.Apply(f.Condition()))
+			case ir.Coalition:
+				var members []*ir.Agent
+				for _, agent := range f.Agents() {
+					members = append(members, agents[agent])
+				}
+				copies[f] = ir.NewCoalition(members, args[0])
 			case ir.Diamond:
 				copies[f] = ir.NewDiamond(probes[f.Probe()], args[0])
 			default:

@@ -41,7 +41,7 @@ func (c Check) expand(path string) ([]string, error) {
 		return []string{path}, nil
 	}
 	models, err := files.Walk(path, func(file string) (bool, error) {
-		if language := frontend.LanguageOf(file); language == "" || c.Language != "" && language != c.Language {
+		if !frontend.HasModelExtension(file) {
 			return false, nil
 		}
 		// A file that cannot be read is kept, to be reported in its turn.
@@ -50,7 +50,8 @@ func (c Check) expand(path string) ([]string, error) {
 			return false, nil
 		}
 		data, err := files.Read(file)
-		return err != nil || frontend.IsModel(file, data), nil
+		language := frontend.LanguageOf(file, data)
+		return err != nil || language != "" && (c.Language == "" || language == c.Language), nil
 	})
 	if err == nil && len(models) == 0 {
 		err = fmt.Errorf("%s: there is no model in this folder", path)

@@ -13,6 +13,11 @@ func fitProperties(m, source *ir.Model) *ir.Model {
 		if f := m.Properties[i].Formula; f.IsCTL() || f.IsLTL() {
 			continue
 		}
+		source.Properties[i].Formula.Walk(func(f *ir.Formula) {
+			if p := source.Properties[i]; f.Op() == ir.Coalition {
+				panic(diag.Errorf(p.Pos, "property %s has a coalition, which SMV cannot express", p.Name).WithHint("modelc check decides it"))
+			}
+		})
 		if m == source {
 			m = pass.Copy(m)
 		}

@@ -42,6 +42,8 @@ func (g *graph) label(f *ir.Formula) []bool {
 	switch args := f.Args(); f.Op() {
 	case ir.Atom:
 		holds = g.where(f.Condition())
+	case ir.Coalition:
+		holds = g.enforces(f.Agents(), args[0])
 	case ir.Exists:
 		holds = g.exists(args[0])
 	case ir.All:

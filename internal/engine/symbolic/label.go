@@ -70,6 +70,8 @@ func (s *space) label(f *ir.Formula) set {
 	switch args := f.Args(); f.Op() {
 	case ir.Atom:
 		holds = s.where(f.Condition())
+	case ir.Coalition:
+		holds = s.enforces(f.Agents(), args[0])
 	case ir.Exists:
 		holds = s.exists(args[0], true)
 	case ir.All:

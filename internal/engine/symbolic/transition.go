@@ -68,28 +68,31 @@ func (s *space) relationOn(e *control.Edge, states bdd.Ref) *relation {
 		return t.relation
 	}
 	if t.spent >= 4*t.budget && !s.options.NeverExact {
-		t.budget = max(4*t.budget, firstBudget+200*int64(len(t.writes)))
-		s.dd.Within(t.budget, func() { t.relation = s.relate(t, bdd.True) })
+		t.budget = max(4*t.budget, t.firstBudget())
+		s.dd.Within(t.budget, func() { t.relation = s.relate(t, bdd.True, nil) })
 	}
 	if t.relation == nil && s.explored {
-		t.relation = s.relate(t, s.reach.seen[e.From.Index])
+		t.relation = s.relate(t, s.reach.seen[e.From.Index], nil)
 	}
 	if r := t.relation; r != nil {
 		s.pinned = append(s.pinned, slices.Concat(r.clusters, r.forward, r.backward)...)
 		return r
 	}
 	before := s.dd.Work()
-	r := s.relate(t, states)
+	r := s.relate(t, states, nil)
 	t.spent += s.dd.Work() - before
 	return r
 }
 
-func (s *space) relate(t *transition, care bdd.Ref) *relation {
+func (t *transition) firstBudget() int64 { return firstBudget + 200*int64(len(t.writes)) }
+
+// relate builds a relation that is right where care holds. It quantifies all choices but those to keep.
+func (s *space) relate(t *transition, care bdd.Ref, keep map[bdd.Var]bool) *relation {
 	dd := s.dd
 	build := s.under(care)
 	guard := build(t.guard)
 	if guard == bdd.False {
-		return s.schedule(t, []bdd.Ref{guard})
+		return s.schedule(t, []bdd.Ref{guard}, keep)
 	}
 	if care != bdd.True && guard != bdd.True {
 		build = s.under(dd.And(care, guard))
@@ -109,10 +112,10 @@ func (s *space) relate(t *transition, care bdd.Ref) *relation {
 	add(guard)
 	clusters = append(clusters, cluster)
 	slices.Reverse(clusters)
-	return s.schedule(t, clusters)
+	return s.schedule(t, clusters, keep)
 }
 
-func (s *space) schedule(t *transition, clusters []bdd.Ref) *relation {
+func (s *space) schedule(t *transition, clusters []bdd.Ref, keep map[bdd.Var]bool) *relation {
 	first, last := map[bdd.Var]int{}, map[bdd.Var]int{}
 	for i, cluster := range slices.Backward(clusters) {
 		for _, v := range s.dd.Support(cluster) {
@@ -126,9 +129,11 @@ func (s *space) schedule(t *transition, clusters []bdd.Ref) *relation {
 		backward[last[w.bit.Primed()]] = append(backward[last[w.bit.Primed()]], w.bit.Primed())
 	}
 	for v, i := range last {
-		if s.isChoice[v] && first[v] == i {
+		switch {
+		case !s.isChoice[v] || keep[v]:
+		case first[v] == i:
 			private[i] = append(private[i], v)
-		} else if s.isChoice[v] {
+		default:
 			forward[i], backward[i] = append(forward[i], v), append(backward[i], v)
 		}
 	}
@@ -154,12 +159,15 @@ func (s *space) preimage(e *control.Edge, among, to bdd.Ref) bdd.Ref {
 	if among == bdd.False || to == bdd.False {
 		return bdd.False
 	}
-	r := s.relationOn(e, among)
-	to = s.dd.Prime(to, s.transition(e).written)
+	return s.dd.And(among, s.pullBack(s.transition(e), s.relationOn(e, among), to))
+}
+
+func (s *space) pullBack(t *transition, r *relation, to bdd.Ref) bdd.Ref {
+	to = s.dd.Prime(to, t.written)
 	for i, cluster := range r.clusters {
 		to = s.dd.AndExists(to, cluster, r.backward[i])
 	}
-	return s.dd.And(among, to)
+	return to
 }
 
 // choices returns the choices with which an edge leads from one state to another.

@@ -1,0 +1,93 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/aig"
+	"github.com/modelc/modelc/internal/bdd"
+	"github.com/modelc/modelc/internal/control"
+	"github.com/modelc/modelc/ir"
+)
+
+// A game is the model as one coalition sees it. Its relations leave the coalition's choices unquantified.
+type game struct {
+	*space
+	own       bdd.Ref // a cube
+	relations []*relation
+	moves     set // of states and the coalition's choices: those that have a successor
+}
+
+// newGame returns a game that is held in the current scope.
+func (s *space) newGame(coalition []*ir.Agent) game {
+	reachable, isOwn, inType := s.reachable(), map[bdd.Var]bool{}, aig.True
+	var own []bdd.Var
+	for _, v := range s.model.Choices {
+		if slices.Contains(coalition, v.Owner) {
+			own, inType = append(own, s.bits[v]...), s.circuits.And(inType, s.circuits.InType(v))
+		}
+	}
+	for _, bit := range own {
+		isOwn[bit] = true
+	}
+	g := game{space: s, own: s.dd.Cube(own), relations: make([]*relation, len(s.graph.Edges)), moves: s.newSet()}
+	held := []bdd.Ref{g.own, s.under(bdd.True)(inType)}
+	s.held = append(s.held, &held)
+	for _, e := range s.graph.Edges {
+		from := e.From.Index
+		if s.breathe(); reachable[from] == bdd.False {
+			continue
+		}
+		t, r := s.transition(e), (*relation)(nil)
+		if s.options.NeverExact || !s.dd.Within(t.firstBudget(), func() { r = s.relate(t, bdd.True, isOwn) }) {
+			r = s.relate(t, reachable[from], isOwn)
+		}
+		g.relations[e.Index], held = r, slices.Concat(held, r.clusters, r.backward)
+		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(s.dd.And(reachable[from], held[1]), s.pullBack(t, r, bdd.True)))
+	}
+	return g
+}
+
+// canForce returns those of some states at a node where a move of the coalition has all its successors in target.
+func (g game) canForce(n *control.Node, among bdd.Ref, target set) bdd.Ref {
+	safe := g.dd.And(g.moves[n.Index], among)
+	for _, e := range n.Out {
+		outside := g.dd.And(g.reach.seen[e.To.Index], target[e.To.Index].Not())
+		if safe != bdd.False && outside != bdd.False {
+			safe = g.dd.And(safe, g.pullBack(g.transition(e), g.relations[e.Index], outside).Not())
+		}
+	}
+	return g.dd.Exists(safe, g.own)
+}
+
+// enforces returns the states from which a coalition can make one temporal operator true.
+func (s *space) enforces(coalition []*ir.Agent, path *ir.Formula) set {
+	a, b := s.label(path.Args()[0]), s.label(path.Args()[len(path.Args())-1])
+	g, reachable := s.newGame(coalition), s.reachable()
+	// Winning is what is sure, and what lies in the middle and can be forced to stay winning.
+	sure, middle := b, reachable
+	switch path.Op() {
+	case ir.Next:
+		return s.combine(func(n int) bdd.Ref { return g.canForce(s.graph.Nodes[n], bdd.True, a) })
+	case ir.Until:
+		middle = a
+	case ir.Always:
+		sure, middle = s.newSet(), b
+	case ir.Release:
+		sure, middle = s.and(a, b), b
+	}
+	winning, agenda := s.newSet(), s.graph.NewAgenda(true)
+	copy(winning, b)
+	for _, n := range s.graph.Nodes {
+		agenda.Add(n)
+	}
+	for n := agenda.Next(); n != nil; n = agenda.Next() {
+		s.breathe()
+		if now := s.dd.Or(sure[n.Index], g.canForce(n, middle[n.Index], winning)); now != winning[n.Index] {
+			winning[n.Index] = now
+			for _, e := range n.In {
+				agenda.Add(e.From)
+			}
+		}
+	}
+	return winning
+}
