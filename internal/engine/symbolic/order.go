@@ -83,16 +83,18 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 		g.members, g.selects = append(g.members, v), g.selects || o.groups[v].selects
 	}
 	groups = force(groups, o.links(uses))
-	// A table is small only below its index.
-	var indices, others [][]*ir.Var
+	// A table is small only below its index, and a step only below the move that says which parts it changes.
+	var moves, indices, others [][]*ir.Var
 	for _, g := range groups {
-		if g.selects {
+		if len(g.members) == 1 && g.members[0].Owner != nil {
+			moves = append(moves, g.members)
+		} else if g.selects {
 			indices = append(indices, g.members)
 		} else {
 			others = append(others, g.members)
 		}
 	}
-	return append(indices, others...)
+	return slices.Concat(moves, indices, others)
 }
 
 // conjuncts returns the parts of a conjunction, each as a use of its own.
