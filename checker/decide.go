@@ -36,9 +36,13 @@ func (c *check) decideAll() {
 		for _, group := range c.group(open, a.quick) {
 			err := c.guarded(func(meter *limit.Meter) { c.decide(group, a, meter) })
 			for _, i := range group {
-				// A property with an engine but no verdict had its evidence rejected, which no other engine should hide.
 				r := &c.results[i]
-				if final[i] = err != nil && c.isFinal(err) || err == nil && r.Engine != ""; r.Verdict == Unknown && err != nil {
+				if err == nil {
+					// A property with an engine but no verdict had its evidence rejected, which no other engine should hide.
+					final[i] = r.Engine != ""
+					continue
+				}
+				if final[i] = c.isFinal(err); r.Verdict == Unknown {
 					r.Reason = err.Error()
 				}
 			}

@@ -62,14 +62,15 @@ type term struct {
 func (p *printer) line(format string, args ...any) { fmt.Fprintf(&p.out, format+";\n", args...) }
 
 func (p *printer) countUses(m *Model) {
-	for _, e := range m.Roots() {
+	roots := m.Roots()
+	for _, e := range roots {
 		p.uses[e.id]++
 	}
 	Walk(func(e *Expr) {
 		for _, arg := range e.args {
 			p.uses[arg.id]++
 		}
-	}, m.Roots()...)
+	}, roots...)
 }
 
 var plainName = regexp.MustCompile(`^[A-Za-z_$][A-Za-z0-9_$]*$`)

@@ -3,9 +3,9 @@ package minic
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/flow"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/minic/internal/cc"
@@ -120,28 +120,16 @@ func (u *unit) declareFunction(c *cc.Function) {
 
 // calleesFirst sorts the functions, refuses recursion, and finds those that can call exit.
 func (u *unit) calleesFirst() []*function {
+	sorted := flow.CalleesFirst(u.source.Functions, func(c *cc.Function) string { return c.Name }, func(c *cc.Function, visit func(*cc.Function, diag.Pos)) {
+		for _, call := range c.Calls {
+			visit(call.Function, call.Pos)
+		}
+	})
 	var order []*function
-	var stack []string
-	onStack, done := map[*function]bool{}, map[*function]bool{}
-	var visit func(*function)
-	visit = func(f *function) {
-		if done[f] {
-			return
-		}
-		stack, onStack[f], f.mayExit = append(stack, f.c.Name), true, f.c.Exits
-		for _, call := range f.c.Calls {
-			callee := u.functions[call.Function]
-			if onStack[callee] {
-				cycle := append(stack[slices.Index(stack, callee.c.Name):], callee.c.Name)
-				diag.Fail(call.Pos, "recursion is not supported: %s", strings.Join(cycle, " -> "))
-			}
-			visit(callee)
-			f.mayExit = f.mayExit || callee.mayExit
-		}
-		stack, onStack[f], done[f], order = stack[:len(stack)-1], false, true, append(order, f)
-	}
-	for _, c := range u.source.Functions {
-		visit(u.functions[c])
+	for _, c := range sorted {
+		f := u.functions[c]
+		f.mayExit = c.Exits || slices.ContainsFunc(c.Calls, func(call *cc.Expr) bool { return u.functions[call.Function].mayExit })
+		order = append(order, f)
 	}
 	return order
 }
@@ -190,7 +178,7 @@ func (f *function) block(write func()) []*syntax.Stmt {
 }
 
 func (f *function) sequence(items []*syntax.Stmt) *syntax.Stmt {
-	return &syntax.Stmt{Kind: syntax.Sequence, Pos: f.pos, Body: items}
+	return sequenceAt(f.pos, items...)
 }
 
 func (f *function) test(cond *syntax.Expr) *syntax.Stmt {

@@ -114,14 +114,7 @@ func (c *compiler) addRoutine(p *syntax.Program) *routine {
 
 // orderCalls sorts the routines so that callees come first, and refuses recursion.
 func (c *compiler) orderCalls() {
-	var stack []string
-	onStack, done := map[*routine]bool{}, map[*routine]bool{}
-	var visit func(*routine)
-	visit = func(r *routine) {
-		if done[r] {
-			return
-		}
-		stack, onStack[r] = append(stack, r.Name), true
+	c.calleesUp = flow.CalleesFirst(c.routines, func(r *routine) string { return r.Name }, func(r *routine, visit func(*routine, diag.Pos)) {
 		r.Body.Walk(func(s *syntax.Stmt) {
 			if s.Kind != syntax.Call {
 				return
@@ -132,20 +125,11 @@ func (c *compiler) orderCalls() {
 				maps.DeleteFunc(written, func(_ string, other *routine) bool { return other.isMadeUp() })
 				panic(diag.Errorf(s.Pos, "there is no function %s", s.Name).Suggest(s.Name, maps.Keys(written)))
 			}
-			if onStack[callee] {
-				cycle := append(stack[slices.Index(stack, callee.Name):], callee.Name)
-				diag.Fail(s.Pos, "recursion is not supported: %s", strings.Join(cycle, " -> "))
-			}
 			r.callees = append(r.callees, callee)
 			callee.resultUsed = callee.resultUsed || s.Target != nil
-			visit(callee)
+			visit(callee, s.Pos)
 		})
-		stack, onStack[r], done[r] = stack[:len(stack)-1], false, true
-		c.calleesUp = append(c.calleesUp, r)
-	}
-	for _, r := range c.routines {
-		visit(r)
-	}
+	})
 }
 
 // layOut gives each place in the routine a value of its program counter, named by its text and line.

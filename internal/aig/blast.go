@@ -33,10 +33,7 @@ func (b *Blaster) Enter(read func(*ir.Var) Word) { b.read, b.words = read, map[*
 // AnyValue returns a circuit over new inputs whose values are just those of v's type.
 func (b *Blaster) AnyValue(v *ir.Var) Word {
 	width, signed := v.Type.Values().Bits()
-	w := make(Word, width)
-	for i := range w {
-		w[i] = b.NewInput()
-	}
+	w := b.newWord(width)
 	return b.Choose(b.within(w, signed, v.Type.Values()), w, constant(v.Type.Zero(), width))
 }
 
@@ -44,11 +41,16 @@ func (b *Blaster) AnyValue(v *ir.Var) Word {
 func (b *Blaster) Inputs(v *ir.Var) Word {
 	if b.inputs[v] == nil {
 		width, _ := v.Type.Values().Bits()
-		for range width {
-			b.inputs[v] = append(b.inputs[v], b.NewInput())
-		}
+		b.inputs[v] = b.newWord(width)
 	}
 	return b.inputs[v]
+}
+
+func (b *Blaster) newWord(width int) (w Word) {
+	for range width {
+		w = append(w, b.NewInput())
+	}
+	return w
 }
 
 // Decode returns the value of v whose bit i is bit(i).

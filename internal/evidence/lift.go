@@ -98,7 +98,7 @@ func same(a, b ir.Valuation) bool { return slices.EqualFunc(a, b, ir.Int.Eq) }
 func (r replay) closeLoop() {
 	t := r.trace
 	first, round := t.Loop, slices.Clone(t.Choices[t.Loop:])
-	for rounds := 1; rounds == 1 || rounds == 2 || rounds*len(round) <= maxUnrolling; rounds++ {
+	for rounds := 1; rounds <= 2 || rounds*len(round) <= maxUnrolling; rounds++ {
 		if rounds > 1 {
 			for _, choices := range round {
 				r.step(choices)

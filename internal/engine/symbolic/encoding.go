@@ -33,7 +33,7 @@ type builtGate struct {
 func newEncoding(m *ir.Model, graph *control.Graph, meter *limit.Meter) *encoding {
 	c := &encoding{dd: bdd.New(meter), circuits: aig.NewBlaster(meter), bits: map[*ir.Var][]bdd.Var{}, inputs: map[int]bdd.Var{}}
 	for _, p := range m.Properties {
-		for len(c.guesses) < countTemporal(p.Formula) {
+		for needed := countTemporal(p.Formula); len(c.guesses) < needed; {
 			c.guesses = append(c.guesses, c.newVar(false))
 		}
 	}

@@ -41,7 +41,7 @@ func (s *space) newGame(coalition []*ir.Agent) game {
 		if s.options.NeverExact || !s.dd.Within(t.firstBudget(), func() { r = s.relate(t, bdd.True, isOwn) }) {
 			r = s.relate(t, reachable[from], isOwn)
 		}
-		g.relations[e.Index], held = r, slices.Concat(held, r.clusters, r.backward)
+		g.relations[e.Index], held = r, append(append(held, r.clusters...), r.backward...)
 		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(s.dd.And(reachable[from], held[1]), s.pullBack(t, r, bdd.True)))
 	}
 	return g
