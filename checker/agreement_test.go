@@ -45,6 +45,9 @@ func verdicts(t *testing.T, original, reduced *ir.Model, open opener) (holds []b
 		if trace, err = evidence.Lift(original, reduced, result.Trace, meter); err == nil {
 			err = evidence.Validate(original, original.Properties[i], result.Holds, trace)
 		}
+		if err == nil && trace.Game != nil {
+			_, err = evidence.Unfold(original, trace, evidence.Budget{}, meter)
+		}
 		if err != nil {
 			err = fmt.Errorf("property %d: %w", i, err)
 		}
@@ -74,6 +77,39 @@ func TestAgentsChooseAtTheSameTime(t *testing.T) {
 		if got, err := verdicts(t, m, m, open); err != nil || !slices.Equal(got, []bool{false, true, true, false, false}) {
 			t.Errorf("got %v, %v", got, err)
 		}
+	}
+}
+
+// Whatever a solution says, a strategy for the side that loses is never accepted.
+func TestAWrongSolutionGivesNoStrategy(t *testing.T) {
+	rejected := 0
+	for seed := range random.Seeds(300) {
+		m, r := random.Game(seed), random.New(seed)
+		m.Properties = m.Properties[:2]
+		report, err := Check(t.Context(), m, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, result := range report.Results {
+			if result.Trace == nil {
+				continue
+			}
+			start, honest := result.Trace.States[0], result.Trace.Game
+			wins, ranks := honest.Holds(honest.Formula, start), map[string]int{}
+			lying := &ir.Solution{Formula: honest.Formula, Holds: func(*ir.Formula, ir.Valuation) bool { return !wins }, Rank: func(state ir.Valuation) int {
+				if key := evidence.Key(state); ranks[key] == 0 {
+					ranks[key] = 1000 - len(ranks) - r.IntN(3)
+				}
+				return ranks[evidence.Key(state)]
+			}}
+			if _, err := evidence.Unfold(m, &ir.Trace{States: []ir.Valuation{start}, Game: lying}, evidence.Budget{}, limit.NewMeter(t.Context(), 0)); err == nil {
+				t.Fatalf("seed %d: the loser has a strategy\n%s", seed, m)
+			}
+			rejected++
+		}
+	}
+	if rejected < 300 {
+		t.Errorf("only %d solutions were tried", rejected)
 	}
 }
 

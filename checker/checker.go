@@ -42,6 +42,7 @@ type Result struct {
 	Time    time.Duration // since the verdict before it; work that properties share counts for the first
 	Reason  string        // why the verdict is Unknown
 	// Trace is a counterexample, or a witness of a property that holds. It may be nil in the second case.
+	// If it ends in a game, frontend.Source.Explain reads the strategy and validates it.
 	Trace *ir.Trace
 }
 

@@ -187,7 +187,7 @@ func TestContractsMeanTheirCallGraphs(t *testing.T) {
 					t.Errorf("%s: %s is %s %s, want %s", name, source.Model.Properties[i].Text, result.Verdict, result.Reason, want[i])
 				}
 				if result.Trace != nil {
-					if s := source.Explain(i, result.Trace); s.Loop != nil && *s.Loop >= len(s.Steps)-1 {
+					if s := storyOf(t, source, i, result.Trace); s.Loop != nil && *s.Loop >= len(s.Steps)-1 {
 						t.Errorf("%s: the loop of %s has no step", name, source.Model.Properties[i].Text)
 					}
 				}
@@ -197,4 +197,12 @@ func TestContractsMeanTheirCallGraphs(t *testing.T) {
 			t.Fatalf("seed %d:\n%s", seed, text)
 		}
 	}
+}
+
+func storyOf(t *testing.T, source *frontend.Source, property int, trace *ir.Trace) *frontend.Story {
+	told, err := source.Explain(t.Context(), property, trace, frontend.ExplainOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return told.(*frontend.Story)
 }

@@ -22,7 +22,7 @@ func verdictsOf(t *testing.T, name, text, engine string, options frontend.Option
 		if verdicts = append(verdicts, result.Verdict); result.Verdict == Unknown {
 			t.Fatalf("%s: %s\n%s", source.Model.Properties[i].Text, result.Reason, text)
 		}
-		if result.Trace != nil && len(source.Explain(i, result.Trace).Steps) == 0 {
+		if result.Trace != nil && len(storyOf(t, source, i, result.Trace).Steps) == 0 {
 			t.Fatalf("%s has an empty story", source.Model.Properties[i].Text)
 		}
 	}

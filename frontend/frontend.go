@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/jsontree"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/story"
@@ -32,6 +33,8 @@ type Options struct {
 	Reentry *int
 	// SmaccoSemantics is "intended", which is the default, or "deployed".
 	SmaccoSemantics string
+	// Encoding is the game of a service composition: "lean", which is the default, or "paper".
+	Encoding string
 	// Chain, if it is not nil, puts the model on a ledger: "nodes=N,forks=F,confirmations=K", with any key left out.
 	Chain *string
 }
@@ -42,7 +45,10 @@ type PropertyFile struct {
 	Data []byte
 }
 
-// A Story is a trace in the terms of its source. Its JSON form is the "evidence" of modelc check.
+// Evidence is a trace or a strategy in the terms of its source. Its JSON form is the "evidence" of modelc check.
+type Evidence = story.Evidence
+
+// A Story is the Evidence of every language but service composition.
 type Story = story.Story
 
 // A Source is a model, and what only its language knows about it.
@@ -55,19 +61,38 @@ type Source struct {
 	Chain string
 
 	explain   func(int, *ir.Trace) *Story
+	play      func(*ir.Trace, evidence.Budget, *limit.Meter) (Evidence, error) // for a trace that ends in a game
 	summarize func(int, bool, *Story) string
 }
 
-// Explain tells a trace for the model's nth property in source lines, calls and the user's names.
-func (s *Source) Explain(property int, trace *ir.Trace) *Story { return s.explain(property, trace) }
+// ExplainOptions say how much to explain.
+type ExplainOptions struct {
+	// MaxNodes bounds a strategy, and in proportion the work of reading it. Zero is no bound.
+	MaxNodes int
+}
+
+// ErrTooLarge says that a strategy is beyond ExplainOptions.MaxNodes.
+var ErrTooLarge = evidence.ErrTooLarge
+
+// Explain tells a trace for the model's nth property in source lines, calls and the user's names. If the trace
+// ends in a game, it reads the winner's strategy too, and validates it. Only that can give an error.
+func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, options ExplainOptions) (told Evidence, err error) {
+	const stepsPerNode = 50
+	defer limit.Catch(&err)
+	if trace.Game == nil {
+		return s.explain(property, trace), nil
+	}
+	return s.play(trace, evidence.Budget{Nodes: options.MaxNodes, Steps: stepsPerNode * options.MaxNodes}, limit.NewMeter(ctx, 0))
+}
 
 // Summarize puts the verdict of the nth property into a sentence, or returns "" if the language has none for it.
-// The story is its evidence, or nil.
-func (s *Source) Summarize(property int, holds bool, story *Story) string {
+// The evidence may be nil.
+func (s *Source) Summarize(property int, holds bool, told Evidence) string {
 	if s.summarize == nil {
 		return ""
 	}
-	return s.summarize(property, holds, story)
+	trace, _ := told.(*Story)
+	return s.summarize(property, holds, trace)
 }
 
 // An input is one file to be read.

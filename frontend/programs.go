@@ -44,7 +44,7 @@ func (l lowering) compile(in input) (file *syntax.File, safe *syntax.Property, c
 	}
 	file = syntax.Open(unit)
 	if in.replacesProperties() {
-		if file.Properties, err = in.givenProperties(); err != nil {
+		if file.Properties, err = in.givenProperties(syntax.ParseProperty); err != nil {
 			return nil, nil, nil, err
 		}
 	}

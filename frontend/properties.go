@@ -14,11 +14,11 @@ import (
 func (in input) replacesProperties() bool { return len(in.Properties)+len(in.PropertyFiles) > 0 }
 
 // givenProperties parses the properties that come from outside the file.
-func (in input) givenProperties() ([]*syntax.Property, error) {
+func (in input) givenProperties(parse func(*diag.File, string, diag.Pos) *syntax.Property) ([]*syntax.Property, error) {
 	var properties []*syntax.Property
 	for i, text := range in.Properties {
 		source := diag.NewFile("<property "+strconv.Itoa(i+1)+">", text)
-		properties = append(properties, syntax.ParseProperty(source, source.Text, source.Start()))
+		properties = append(properties, parse(source, source.Text, source.Start()))
 	}
 	for _, file := range in.PropertyFiles {
 		source, err := diag.Decode(file.Name, file.Data)
@@ -28,7 +28,7 @@ func (in input) givenProperties() ([]*syntax.Property, error) {
 		before := len(properties)
 		for i, line := range strings.Split(source.Text, "\n") {
 			if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" && !strings.HasPrefix(strings.TrimSpace(line), "//") {
-				properties = append(properties, syntax.ParseProperty(source, line, source.At(i+1, 1)))
+				properties = append(properties, parse(source, line, source.At(i+1, 1)))
 			}
 		}
 		if len(properties) == before {

@@ -3,6 +3,9 @@ package frontend_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -20,14 +23,14 @@ type service struct {
 
 var serviceStates = []string{"0", "a b", "none"}
 
-func randomService(r random.Source, name string, isTarget bool) service {
+func randomService(r random.Source, name string, isTarget, isDeterministic bool) service {
 	s := service{Name: name, Initial: serviceStates[0], Final: []string{}, Transitions: [][3]string{}}
 	for _, state := range serviceStates {
 		if r.OneIn(3) == isTarget {
 			s.Final = append(s.Final, state)
 		}
 		for _, action := range []string{"none", "go"} {
-			for first := true; first && !r.OneIn(3) || !first && !isTarget && r.OneIn(4); first = false {
+			for first := true; first && !r.OneIn(3) || !first && !isDeterministic && r.OneIn(4); first = false {
 				s.Transitions = append(s.Transitions, [3]string{state, action, random.Pick(r, serviceStates...)})
 			}
 		}
@@ -35,59 +38,162 @@ func randomService(r random.Source, name string, isTarget bool) service {
 	return s
 }
 
-// simulates computes the largest ND-simulation of the first system by the other two.
-func simulates(systems [3]service) bool {
-	related := map[[3]string]bool{}
-	for i := range 27 {
-		related[[3]string{serviceStates[i%3], serviceStates[i/3%3], serviceStates[i/9]}] = true
+type configuration [3]string
+
+type problem [3]service // the target first
+
+func (p problem) notFinal(c configuration) (names []string) {
+	for k := 1; k < 3 && slices.Contains(p[0].Final, c[0]); k++ {
+		if !slices.Contains(p[k].Final, c[k]) {
+			names = append(names, p[k].Name)
+		}
 	}
-	serves := func(c [3]string, k int, request [3]string) (able bool) {
-		for _, move := range systems[k].Transitions {
-			if next := c; move[0] == c[k] && move[1] == request[1] {
-				if next[0], next[k], able = request[2], move[2], true; !related[next] {
-					return false
+	return names
+}
+
+func (p problem) requests(c configuration) [][3]string {
+	return slices.DeleteFunc(slices.Clone(p[0].Transitions), func(request [3]string) bool { return request[0] != c[0] })
+}
+
+func (p problem) outcomes(c configuration, request [3]string, k int) (all []configuration) {
+	for _, move := range p[k].Transitions {
+		next := c
+		if next[0], next[k] = request[2], move[2]; move[0] == c[k] && move[1] == request[1] && !slices.Contains(all, next) {
+			all = append(all, next)
+		}
+	}
+	return all
+}
+
+// ranks computes the largest ND-simulation: it gives a rank to each configuration outside it.
+func (p problem) ranks() map[configuration]int {
+	ranks := map[configuration]int{}
+	for round := range 28 {
+		for i := range 27 {
+			c := configuration{serviceStates[i%3], serviceStates[i/3%3], serviceStates[i/9]}
+			defeats := func(request [3]string) bool { return round > 0 && p.defeats(c, request, ranks, round) }
+			if _, lost := ranks[c]; !lost && (p.notFinal(c) != nil || slices.ContainsFunc(p.requests(c), defeats)) {
+				ranks[c] = round
+			}
+		}
+	}
+	return ranks
+}
+
+// worst returns the first outcome of least rank, below some rank.
+func worst(outcomes []configuration, ranks map[configuration]int, below int) (c configuration, found bool) {
+	for _, next := range outcomes {
+		if rank, lost := ranks[next]; lost && rank < below {
+			c, below, found = next, rank, true
+		}
+	}
+	return c, found
+}
+
+func (p problem) defeats(c configuration, request [3]string, ranks map[configuration]int, below int) bool {
+	for k := 1; k < 3; k++ {
+		if _, found := worst(p.outcomes(c, request, k), ranks, below); !found && p.outcomes(c, request, k) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+type composition struct {
+	Composition bool
+	Depth       int
+	Nodes       []compositionNode
+}
+
+type compositionNode struct {
+	Target, Request string
+	Services        []string
+	Delegate        map[string]map[string][]int
+	Replies         map[string]int
+	NotFinal        []string `json:"not_final"`
+}
+
+func (p problem) solve() composition {
+	ranks, found := p.ranks(), []configuration{{"0", "0", "0"}}
+	id := func(c configuration) int {
+		if !slices.Contains(found, c) {
+			found = append(found, c)
+		}
+		return slices.Index(found, c)
+	}
+	depth, lost := ranks[found[0]]
+	solved := composition{Composition: !lost, Depth: depth}
+	for i := 0; i < len(found); i++ {
+		c := found[i]
+		n := compositionNode{Target: c[0], Services: c[1:], NotFinal: p.notFinal(c)}
+		if !lost {
+			n.Delegate = map[string]map[string][]int{}
+		}
+		for _, request := range p.requests(c) {
+			if !lost {
+				n.Delegate[request[1]] = map[string][]int{}
+			} else if n.NotFinal == nil && n.Replies == nil && p.defeats(c, request, ranks, ranks[c]) {
+				n.Request, n.Replies = request[1], map[string]int{}
+			}
+			for k := 1; k < 3; k++ {
+				outcomes := p.outcomes(c, request, k)
+				if bad, isUnsafe := worst(outcomes, ranks, math.MaxInt); isUnsafe && n.Request == request[1] {
+					n.Replies[p[k].Name] = id(bad)
+				} else if !isUnsafe && !lost {
+					for _, next := range outcomes {
+						n.Delegate[request[1]][p[k].Name] = append(n.Delegate[request[1]][p[k].Name], id(next))
+					}
 				}
 			}
 		}
-		return able
+		solved.Nodes = append(solved.Nodes, n)
 	}
-	for size := 0; size != len(related); {
-		size = len(related)
-		for c := range related {
-			isFinal := func(k int) bool { return slices.Contains(systems[k].Final, c[k]) }
-			unserved := func(request [3]string) bool {
-				return request[0] == c[0] && !serves(c, 1, request) && !serves(c, 2, request)
-			}
-			if isFinal(0) && !(isFinal(1) && isFinal(2)) || slices.ContainsFunc(systems[0].Transitions, unserved) {
-				delete(related, c)
-			}
+	return solved
+}
+
+func decideComposition(t *testing.T, text, encoding, engine string) (holds bool, evidence []byte) {
+	must := func(err error) {
+		if err != nil {
+			t.Fatalf("%s, %s: %v\n%s", encoding, engine, err, text)
 		}
 	}
-	return related[[3]string{"0", "0", "0"}]
+	source, err := frontend.Load(t.Context(), "random.json", []byte(text), frontend.Options{Encoding: encoding})
+	must(err)
+	report, err := checker.Check(t.Context(), source.Model, checker.Options{Engine: engine})
+	must(err)
+	told, err := source.Explain(t.Context(), 0, report.Results[0].Trace, frontend.ExplainOptions{})
+	must(err)
+	if len(told.Lines()) == 0 || len(told.Graph().Nodes) != told.Size() {
+		t.Errorf("the evidence is not told or drawn whole\n%s", text)
+	}
+	evidence, err = json.Marshal(told)
+	must(err)
+	return report.Results[0].Verdict == checker.Holds, evidence
 }
 
 func TestCompositionIsSimulation(t *testing.T) {
-	seen := map[bool]int{}
-	for seed := range random.Seeds(400) {
-		r := random.New(seed)
-		systems := [3]service{randomService(r, "request", true), randomService(r, "stuck", false), randomService(r, "é", false)}
-		target, _ := json.Marshal(systems[0])
-		community, _ := json.Marshal(systems[1:])
-		text := fmt.Sprintf(`{"target": %s, "services": %s}`, target, community)
-		source, err := frontend.Load(t.Context(), "random.json", []byte(text), frontend.Options{})
-		if err != nil {
-			t.Fatalf("%v\n%s", err, text)
-		}
-		want := simulates(systems)
-		seen[want]++
+	seen := map[string]int{}
+	for seed := range random.Seeds(500) {
+		r, isDeterministic := random.New(seed), seed%3 == 0
+		p := problem{randomService(r, "request", true, true), randomService(r, "stuck", false, isDeterministic), randomService(r, "é", false, isDeterministic)}
+		target, _ := json.Marshal(p[0])
+		community, _ := json.Marshal(p[1:])
+		text, want := fmt.Sprintf(`{"target": %s, "services": %s}`, target, community), p.solve()
+		seen[fmt.Sprint(want.Composition, len(want.Nodes) > 2)]++
 		for _, engine := range []string{"explicit", "bdd"} {
-			report, err := checker.Check(t.Context(), source.Model, checker.Options{Engine: engine})
-			if err != nil || report.Results[0].Verdict != map[bool]checker.Verdict{true: checker.Holds, false: checker.Fails}[want] {
-				t.Fatalf("seed %d, %s: got %+v, %v; want %v\n%s", seed, engine, report, err, want, text)
+			holds, evidence := decideComposition(t, text, "lean", engine)
+			var got composition
+			if err := json.Unmarshal(evidence, &got); err != nil || holds != want.Composition || !reflect.DeepEqual(got, want) {
+				t.Fatalf("seed %d, %s: got %v, %s, %v\nwant %+v\n%s", seed, engine, holds, evidence, err, want, text)
+			}
+		}
+		if isDeterministic {
+			if holds, _ := decideComposition(t, text, "paper", "bdd"); holds != want.Composition {
+				t.Fatalf("seed %d: the paper's encoding says %v\n%s", seed, holds, text)
 			}
 		}
 	}
-	if min(seen[true], seen[false]) < 80 {
+	if len(seen) < 4 || slices.Min(slices.Collect(maps.Values(seen))) < 25 {
 		t.Errorf("the problems are too one-sided: %v", seen)
 	}
 }

@@ -5,16 +5,6 @@ import "github.com/modelc/modelc/internal/num"
 // A Valuation gives a value to each of a model's Vars, or to each of its Choices, by index.
 type Valuation []Int
 
-// A Trace is a path of a model, as evidence for a verdict.
-type Trace struct {
-	States  []Valuation
-	Choices []Valuation // Choices[i] leads from States[i] to States[i+1]
-	// In a lasso the steps from States[Loop] to the last state repeat for ever.
-	// The two states are equal in every variable that the property depends on.
-	Lasso bool
-	Loop  int
-}
-
 // An Evaluator computes expressions in one state at a time. It is the definition of their meaning.
 // It is not safe for concurrent use.
 type Evaluator struct {

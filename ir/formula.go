@@ -122,6 +122,12 @@ func (f *Formula) Conditions() []*Expr {
 	return conditions
 }
 
+// HasCoalition reports whether a coalition stands anywhere in f.
+func (f *Formula) HasCoalition() (found bool) {
+	f.Walk(func(sub *Formula) { found = found || sub.op == Coalition })
+	return found
+}
+
 // IsCTL reports whether every temporal operator stands directly under a path quantifier.
 func (f *Formula) IsCTL() bool {
 	ok := !f.isPath

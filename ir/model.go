@@ -96,11 +96,13 @@ func (v *Var) Index() int { return v.index }
 func (v *Var) IsChoice() bool { return v.choice }
 
 // FullName returns the name that identifies v in its model.
-func (v *Var) FullName() string {
-	if v.Component == "" {
-		return v.Name
+func (v *Var) FullName() string { return qualify(v.Component, v.Name) }
+
+func qualify(component, name string) string {
+	if component == "" {
+		return name
 	}
-	return v.Component + "." + v.Name
+	return component + "." + name
 }
 
 // An Agent is a player. Its choices name it as their Owner.
@@ -115,6 +117,9 @@ type Define struct {
 	Name      string
 	Expr      *Expr
 }
+
+// FullName returns the name that a property knows d by.
+func (d Define) FullName() string { return qualify(d.Component, d.Name) }
 
 // Atomic hides the states inside a run, such as one call of a contract. A run leads from one boundary
 // state to the next, and is one step to a property. A run that never gets there is no step.

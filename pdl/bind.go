@@ -21,12 +21,12 @@ type snapshot struct {
 
 // old reads an expression in the copies of a snapshot.
 func (c *compiler) old(e *syntax.Expr, in scope) value {
-	s, now := c.olds[e], c.expr(e.Args[0], in)
+	s, now := c.olds[e], c.in(in).Expr(e.Args[0])
 	if s.copyOf == nil {
 		s.copyOf = map[*ir.Var]*ir.Var{}
 	}
 	then := subst.New(c.b)
-	for _, v := range ir.Support(now.Expr, now.fault) {
+	for _, v := range ir.Support(now.Expr, now.Fault) {
 		if belongsToProperty(v) {
 			continue
 		}
@@ -38,7 +38,7 @@ func (c *compiler) old(e *syntax.Expr, in scope) value {
 		}
 		then.Bind(v.Expr(), s.copyOf[v].Expr())
 	}
-	return value{then.Apply(now.Expr), then.Apply(now.fault)}
+	return value{Expr: then.Apply(now.Expr), Fault: then.Apply(now.Fault)}
 }
 
 // takeAt makes a modality's first step fill the snapshot. One that does not last is cleared when

@@ -47,7 +47,7 @@ func (c *compiler) transaction() chain.Transaction {
 	t.Open, t.Ends = c.at(c.status, int(running)), b.Or(c.statusIs(finished), c.statusIs(aborted), c.statusIs(failed))
 	t.Accepted, t.Rejected = c.statusIs(finished), c.statusIs(aborted)
 	if c.file.Accepts != nil {
-		accepts := c.condition(c.file.Accepts, inProperty).Expr
+		accepts := c.in(inProperty).Condition(c.file.Accepts).Expr
 		t.Accepted, t.Rejected = b.And(t.Accepted, accepts), b.Or(t.Rejected, b.And(t.Accepted, b.Not(accepts)))
 	}
 	return t
@@ -67,7 +67,7 @@ func (c *compiler) readLedger(place *syntax.Expr, in scope) (value, bool) {
 	case rest == nil:
 	case root.Name == "final" && !isLedgerName(rest.Root().Name):
 		v := c.read(rest, in)
-		return value{c.ledger.Final(v.Expr), v.fault}, true
+		return value{Expr: c.ledger.Final(v.Expr), Fault: v.Fault}, true
 	case root.Name == "final":
 	case rest.Op == syntax.Name && c.ledger.Stage(rest.Name) != nil:
 		return c.safe(c.ledger.Stage(rest.Name)), true

@@ -7,9 +7,7 @@ package pdl
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/modelc/modelc/internal/chain"
 	"github.com/modelc/modelc/internal/diag"
@@ -51,8 +49,7 @@ func Compile(ctx context.Context, unit Unit, options Options) (compiled *Compile
 	defer limit.Catch(&err)
 	file := syntax.Open(unit)
 	file.Settle()
-	base := filepath.Base(file.Source.Name)
-	c := newCompiler(file, ir.New(strings.TrimSuffix(base, filepath.Ext(base))), limit.NewMeter(ctx, 0))
+	c := newCompiler(file, ir.New(diag.Stem(file.Source.Name)), limit.NewMeter(ctx, 0))
 	ledger := ""
 	if options.Chain != nil {
 		config, err := chain.ParseConfig(*options.Chain)

@@ -165,7 +165,7 @@ func (c *compiler) rangeEnd(e *syntax.Expr) ir.Interval {
 			diag.Fail(sub.Pos, "the ends of a range are made of constants and outer bound variables, which %s is not", sub)
 		}
 	})
-	return c.integer(e, inProperty).Bounds()
+	return c.in(inProperty).Integer(e).Bounds()
 }
 
 func (c *compiler) declareBound(e *syntax.Expr, values ir.Interval, frozen bool) *ir.Var {

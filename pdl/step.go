@@ -65,7 +65,7 @@ func (c *compiler) compileSteps(r *routine) {
 		}
 		for _, e := range s.Exprs() {
 			if e.Op != syntax.Any {
-				c.expr(e, scope{routine: r})
+				c.in(scope{routine: r}).Expr(e)
 			}
 		}
 	})
@@ -143,9 +143,9 @@ func (s *step) run(n *flow.Node) {
 	stmt, r, b := n.Stmt, s.routine, s.b
 	switch {
 	case n.Kind == flow.Branch:
-		cond := s.condition(stmt.Value, s.scope())
+		cond := s.in(s.scope()).Condition(stmt.Value)
 		s.next = b.Ite(cond.Expr, s.goTo(r.resting[n.Next[0]]), s.goTo(r.resting[n.Next[1]]))
-		s.stopIf(cond.fault, failed)
+		s.stopIf(cond.Fault, failed)
 		return
 	case stmt.Kind == syntax.Call:
 		s.next = s.goTo(r.waiting[n])
@@ -156,12 +156,12 @@ func (s *step) run(n *flow.Node) {
 	}
 	switch stmt.Kind {
 	case syntax.Test, syntax.Assert, syntax.Require:
-		cond := s.condition(stmt.Value, s.scope())
+		cond := s.in(s.scope()).Condition(stmt.Value)
 		if stmt.Kind == syntax.Assert {
-			s.hazard(b.And(b.Not(cond.fault), b.Not(cond.Expr)), cmp.Or(stmt.Name, "the assertion fails"))
+			s.hazard(b.And(b.Not(cond.Fault), b.Not(cond.Expr)), cmp.Or(stmt.Name, "the assertion fails"))
 		}
 		s.stopIf(b.Not(cond.Expr), outcomeOf[stmt.Kind])
-		s.stopIf(cond.fault, failed)
+		s.stopIf(cond.Fault, failed)
 	case syntax.Abort, syntax.Exit:
 		s.stopIf(b.Bool(true), outcomeOf[stmt.Kind])
 	case syntax.Assign:
@@ -176,7 +176,7 @@ func (s *step) run(n *flow.Node) {
 func (s *step) assign(stmt *syntax.Stmt) {
 	ref := s.reference(stmt.Target, s.scope())
 	if stmt.Value.Op != syntax.Any {
-		s.store(ref, s.expr(stmt.Value, s.scope()), stmt.Value.Pos)
+		s.store(ref, s.in(s.scope()).Expr(stmt.Value), stmt.Value.Pos)
 		return
 	}
 	s.targets(ref.cells, ref.dims, ref.indices, s.b.Bool(true), func(cell *ir.Var, when *ir.Expr) {
@@ -186,11 +186,11 @@ func (s *step) assign(stmt *syntax.Stmt) {
 }
 
 func (s *step) store(ref reference, v value, pos diag.Pos) {
-	v = s.convert(v, ref.cells[0].Type, pos)
+	v = s.in(s.scope()).Convert(v, ref.cells[0].Type, pos)
 	s.targets(ref.cells, ref.dims, ref.indices, s.b.Bool(true), func(cell *ir.Var, when *ir.Expr) {
 		s.writes = append(s.writes, write{cell, s.b.Ite(when, v.Expr, cell.Expr())})
 	})
-	s.stopIf(s.b.Or(ref.fault, v.fault), failed)
+	s.stopIf(s.b.Or(ref.fault, v.Fault), failed)
 }
 
 func (s *step) call(stmt *syntax.Stmt) {
@@ -202,8 +202,8 @@ func (s *step) call(stmt *syntax.Stmt) {
 	args := make([]*ir.Expr, len(callee.params))
 	for i, arg := range stmt.Args {
 		if arg.Op != syntax.Any {
-			v := s.convert(s.expr(arg, s.scope()), callee.params[i].Type, arg.Pos)
-			args[i], fault = v.Expr, s.b.Or(fault, v.fault)
+			v := s.in(s.scope()).Convert(s.in(s.scope()).Expr(arg), callee.params[i].Type, arg.Pos)
+			args[i], fault = v.Expr, s.b.Or(fault, v.Fault)
 		}
 	}
 	s.writes = s.enter(callee, args)
@@ -242,11 +242,11 @@ func (s *step) leave(stmt *syntax.Stmt) {
 	case stmt.Value != nil && r.Result == nil:
 		diag.Fail(stmt.Pos, "%s has no result type, so it cannot return a value", r.Name)
 	case stmt.Value != nil:
-		v := s.convert(s.expr(stmt.Value, s.scope()), r.Result, stmt.Value.Pos)
+		v := s.in(s.scope()).Convert(s.in(s.scope()).Expr(stmt.Value), r.Result, stmt.Value.Pos)
 		if r.result != nil {
 			s.writes = effect{{r.result, v.Expr}}
 		}
-		s.stopIf(v.fault, failed)
+		s.stopIf(v.Fault, failed)
 	case r.result != nil:
 		s.writes = effect{{r.result, s.anyValue(r.result)}}
 	}

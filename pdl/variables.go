@@ -152,11 +152,11 @@ func (c *compiler) constant(e *syntax.Expr, t *ir.Type) *ir.Expr {
 	if e.Op == syntax.Any {
 		return nil
 	}
-	v := c.convert(c.expr(e, scope{}), t, e.Pos)
+	v := c.in(scope{}).Convert(c.in(scope{}).Expr(e), t, e.Pos)
 	if v.Op() != ir.OpConst {
 		diag.Fail(e.Pos, "an initial value must be a constant")
 	}
-	if !v.fault.IsFalse() {
+	if !v.Fault.IsFalse() {
 		diag.Fail(e.Pos, "%s is not a value of type %s", e, t)
 	}
 	return v.Expr

@@ -45,6 +45,7 @@ func readingFlags() []cli.Flag {
 		oneOf("overflow", "the `EFFECT` of overflow in Mini-C", true, "wrap", "error", "revert"),
 		&cli.IntFlag{Name: "reentry", Usage: "let external_call() nest to a `DEPTH`", Value: 1, Base: 10},
 		oneOf("smacco-semantics", "the `MEANING` of a Smacco account", true, "intended", "deployed"),
+		oneOf("encoding", "the `GAME` of a service composition", true, "lean", "paper"),
 		&cli.StringSliceFlag{Name: "chain", KeepSpace: true, Usage: "put the model on a ledger with `nodes=N,forks=F,confirmations=K`"},
 	}
 }
@@ -62,6 +63,9 @@ func reading(c *cli.Context) options.Reading {
 	}
 	if c.IsSet("smacco-semantics") {
 		r.SmaccoSemantics = c.String("smacco-semantics")
+	}
+	if c.IsSet("encoding") {
+		r.Encoding = c.String("encoding")
 	}
 	if c.IsSet("chain") {
 		r.Chain = new(strings.Join(c.StringSlice("chain"), ","))

@@ -3,6 +3,7 @@ package diag
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -40,6 +41,9 @@ func NewFile(name, text string) *File {
 	text = lineEnds.Replace(text)
 	return &File{Name: name, Text: text, lines: strings.Split(text, "\n")}
 }
+
+// Stem returns a file's name without its folder and its extension.
+func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Start returns the position of the first character.
 func (f *File) Start() Pos { return f.At(1, 1) }

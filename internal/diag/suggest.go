@@ -41,3 +41,15 @@ func editDistance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// List joins the first few of some names, for a message.
+func List(names []string) string {
+	const most = 12
+	switch {
+	case len(names) == 0:
+		return "none"
+	case len(names) > most:
+		return strings.Join(names[:most], ", ") + ", ..."
+	}
+	return strings.Join(names, ", ")
+}

@@ -18,6 +18,8 @@ type Space interface {
 	Initial(f *ir.Formula) (ir.Valuation, bool)
 	// Holds evaluates a state formula in a state that starts a fair path.
 	Holds(f *ir.Formula, state ir.Valuation) bool
+	// Rank is that of ir.Solution, for a coalition's formula.
+	Rank(coalition *ir.Formula, state ir.Valuation) int
 	// Step returns a step that shows EX target, which must hold in from.
 	Step(from ir.Valuation, target *ir.Formula) *ir.Trace
 	// Reach returns a path that shows E[through U target], or nil. A nil through is true.
@@ -49,7 +51,7 @@ func Decide(space Space, properties []ir.Property, report func(index int, result
 		}
 		report(i, Result{Holds: true})
 		if state, ok := space.Initial(p.Formula); ok {
-			if trace := demonstrate(space, p.Formula, true, state); len(trace.Choices) > 0 {
+			if trace := demonstrate(space, p.Formula, true, state); len(trace.Choices) > 0 || trace.Game != nil {
 				report(i, Result{Holds: true, Trace: trace})
 			}
 		}

@@ -42,10 +42,12 @@ func (w witness) show(f *ir.Formula, value bool) {
 			if isReason := op == ir.Iff || (actual != negated) == value; isReason {
 				w.show(arg, actual)
 			}
-			if len(w.trace.Choices) > steps {
+			if len(w.trace.Choices) > steps || w.trace.Game != nil {
 				return
 			}
 		}
+	case ir.Coalition:
+		w.trace.Game = &ir.Solution{Formula: f, Holds: w.space.Holds, Rank: func(state ir.Valuation) int { return w.space.Rank(f, state) }}
 	case ir.Exists, ir.All:
 		if value == (op == ir.Exists) {
 			w.follow(f.Args()[0], value)

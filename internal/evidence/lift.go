@@ -27,6 +27,9 @@ func Lift(m, reduced *ir.Model, trace *ir.Trace, meter *limit.Meter) (*ir.Trace,
 			return nil, errors.New("a step of the trace is not legal")
 		}
 	}
+	if trace.Game != nil {
+		r.trace.Game = liftSolution(m, reduced, trace.Game)
+	}
 	if !trace.Lasso {
 		return r.trace, nil
 	}
@@ -44,6 +47,29 @@ func Lift(m, reduced *ir.Model, trace *ir.Trace, meter *limit.Meter) (*ir.Trace,
 	}
 	r.closeLoop()
 	return r.trace, nil
+}
+
+// liftSolution lets the solution of a reduced model answer for m. The passes keep the shape of formulas.
+func liftSolution(m, reduced *ir.Model, solution *ir.Solution) *ir.Solution {
+	lifted, twins, reduce := &ir.Solution{}, map[*ir.Formula]*ir.Formula{}, carrier(reduced.Vars, m.Vars)
+	var pair func(f, twin *ir.Formula)
+	pair = func(f, twin *ir.Formula) {
+		if twin == solution.Formula {
+			lifted.Formula = f
+		}
+		if twins[f] == nil {
+			twins[f] = twin
+			for i, arg := range f.Args() {
+				pair(arg, twin.Args()[i])
+			}
+		}
+	}
+	for i, p := range m.Properties {
+		pair(p.Formula, reduced.Properties[i].Formula)
+	}
+	lifted.Holds = func(f *ir.Formula, state ir.Valuation) bool { return solution.Holds(twins[f], reduce(state)) }
+	lifted.Rank = func(state ir.Valuation) int { return solution.Rank(reduce(state)) }
+	return lifted
 }
 
 // carrier returns a function that moves values between two lists of variables.

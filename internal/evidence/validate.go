@@ -104,7 +104,10 @@ func (j judge) evaluate(c claim) []bool {
 		}
 		return fill(func(int) bool { return true })
 	case ir.Coalition:
-		return fill(func(int) bool { return true })
+		game, last := j.trace.Game, j.length-1
+		return fill(func(i int) bool {
+			return game == nil || game.Formula != f || i < last || game.Holds(f, j.trace.States[last]) == c.value
+		})
 	case ir.Iff:
 		a, notA, b, notB := operand(0, true), operand(0, false), operand(1, c.value), operand(1, !c.value)
 		return fill(func(i int) bool { return a[i] && b[i] || notA[i] && notB[i] })

@@ -126,35 +126,56 @@ func Same(a, b string) bool {
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
+// A File is data that is to be written to a path.
+type File struct {
+	Path string
+	Data []byte
+}
+
 // Write replaces a file in one step, so that it is never half written. A device or a pipe is written to.
-func Write(path string, data []byte) error {
-	if err := replace(path, data); err != nil {
-		return Plain(path, err)
+func Write(path string, data []byte) error { return WriteAll(File{path, data}) }
+
+// WriteAll is Write for files that belong together: it replaces none until it has the data of all on the disk.
+func WriteAll(all ...File) error {
+	commits := make([]func() error, len(all))
+	for i, f := range all {
+		temporary, commit, err := prepare(f.Path, f.Data)
+		if temporary != "" {
+			defer os.Remove(temporary)
+		}
+		if commits[i] = commit; err != nil {
+			return Plain(f.Path, err)
+		}
+	}
+	for i, commit := range commits {
+		if err := commit(); err != nil {
+			return Plain(all[i].Path, err)
+		}
 	}
 	return nil
 }
 
-func replace(path string, data []byte) error {
+// IsSpecial reports whether a path leads to something other than a regular file, such as a pipe.
+func IsSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
+
+func prepare(path string, data []byte) (temporary string, commit func() error, err error) {
+	if IsSpecial(path) {
+		return "", func() error { return os.WriteFile(path, data, 0o666) }, nil
+	}
 	old, err := os.Stat(path)
 	exists := err == nil
-	if exists && !old.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
-	}
 	if exists {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
+			return "", nil, err
 		}
 	}
 	folder, _ := filepath.Split(path)
-	temporary := folder + ".modelc-" + rand.Text()
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, data, 0o666); err != nil {
-		return err
+	temporary = folder + ".modelc-" + rand.Text()
+	if err = os.WriteFile(temporary, data, 0o666); err == nil && exists {
+		err = os.Chmod(temporary, old.Mode().Perm())
 	}
-	if exists {
-		if err := os.Chmod(temporary, old.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	return os.Rename(temporary, path)
+	return temporary, func() error { return os.Rename(temporary, path) }, err
 }

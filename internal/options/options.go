@@ -20,6 +20,7 @@ type Reading struct {
 	Reentry         *int              `json:"reentry,omitempty"`
 	Chain           *string           `json:"chain,omitempty"`
 	SmaccoSemantics string            `json:"smacco-semantics,omitempty"`
+	Encoding        string            `json:"encoding,omitempty"`
 }
 
 // An Emission is a source, and all that decides the text that is emitted from it.

@@ -3,15 +3,17 @@ package report
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/modelc/modelc/checker"
+	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/files"
-	"github.com/modelc/modelc/internal/story"
 )
 
 type evidenceWriter struct {
@@ -19,7 +21,7 @@ type evidenceWriter struct {
 	taken  map[string]bool
 }
 
-// NewEvidence returns a writer that saves each trace, whole, as FOLDER/MODEL/PROPERTY.json.
+// NewEvidence returns a writer that saves all evidence, whole, as FOLDER/MODEL/PROPERTY.json and .dot.
 func NewEvidence(folder string) Writer { return &evidenceWriter{folder, map[string]bool{}} }
 
 var unsafeInName = regexp.MustCompile(`^\.|[^\pL\pN._-]`)
@@ -38,33 +40,39 @@ func (w *evidenceWriter) claim(folder, name string) string {
 }
 
 func (w *evidenceWriter) Add(m *Model) error {
-	base := filepath.Base(m.File)
-	folder := w.claim(w.folder, strings.TrimSuffix(base, filepath.Ext(base)))
+	folder := w.claim(w.folder, diag.Stem(m.File))
 	for _, p := range m.Properties {
-		path := w.claim(folder, p.Name) + ".json"
+		path := w.claim(folder, p.Name)
 		if p.Evidence == nil {
 			continue
 		}
-		var text bytes.Buffer
-		err := newEncoder(&text).Encode(struct {
-			Schema  int             `json:"schema"`
-			File    string          `json:"file"`
-			Name    string          `json:"name"`
-			Formula string          `json:"formula"`
-			Verdict checker.Verdict `json:"verdict"`
-			*story.Story
-		}{Schema, m.File, p.Name, p.Formula, p.Verdict, p.Evidence})
+		text, err := evidenceText(m, p)
 		if err != nil {
 			return err
 		}
 		if err := os.MkdirAll(folder, 0o777); err != nil {
 			return files.Plain(folder, err)
 		}
-		if err := files.Write(path, text.Bytes()); err != nil {
+		graph := p.Evidence.Graph()
+		graph.Name = p.Name
+		if err := files.WriteAll(files.File{Path: path + ".json", Data: text}, files.File{Path: path + ".dot", Data: graph.Text()}); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// evidenceText returns one object: the fields that say what the evidence is for, and then its own.
+func evidenceText(m *Model, p Property) ([]byte, error) {
+	var head, body bytes.Buffer
+	err := errors.Join(newEncoder(&body).Encode(p.Evidence), newEncoder(&head).Encode(struct {
+		Schema  int             `json:"schema"`
+		File    string          `json:"file"`
+		Name    string          `json:"name"`
+		Formula string          `json:"formula"`
+		Verdict checker.Verdict `json:"verdict"`
+	}{Schema, m.File, p.Name, p.Formula, p.Verdict}))
+	return slices.Concat(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")), []byte(","), bytes.TrimPrefix(body.Bytes(), []byte("{"))), err
 }
 
 func (w *evidenceWriter) Close() error { return nil }

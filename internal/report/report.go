@@ -89,7 +89,9 @@ type Property struct {
 	Reason         string          `json:"reason,omitempty"`
 	Summary        string          `json:"summary,omitempty"`
 	ExpectedToFail bool            `json:"expected_to_fail,omitempty"`
-	Evidence       *story.Story    `json:"evidence"`
+	Evidence       story.Evidence  `json:"evidence"`
+	// Note says why there is no evidence.
+	Note string `json:"note,omitempty"`
 	// OmittedSteps is the size of evidence that was too large to list.
 	OmittedSteps int `json:"omitted_steps,omitempty"`
 }
@@ -130,8 +132,11 @@ type Writer interface {
 	Close() error
 }
 
-// maxListed is the most steps that evidence in a report may have.
-const maxListed = 10_000
+// MaxListed is the most steps or nodes that evidence in a report may have.
+const MaxListed = 10_000
+
+// TooLarge is the note on evidence that has more.
+const TooLarge = "the evidence is too large to list here; --evidence DIR saves it whole"
 
 type jsonWriter struct {
 	out    io.Writer
@@ -145,8 +150,8 @@ func (w *jsonWriter) Add(m *Model) error {
 	listed := *m
 	listed.Properties = slices.Clone(m.Properties)
 	for i, p := range m.Properties {
-		if p.Evidence != nil && p.Evidence.Size() > maxListed {
-			listed.Properties[i].Evidence, listed.Properties[i].OmittedSteps = nil, p.Evidence.Size()
+		if p.Evidence != nil && p.Evidence.Size() > MaxListed {
+			listed.Properties[i].Evidence, listed.Properties[i].OmittedSteps, listed.Properties[i].Note = nil, p.Evidence.Size(), TooLarge
 		}
 	}
 	w.models = append(w.models, &listed)

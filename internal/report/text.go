@@ -55,11 +55,35 @@ func (w *textWriter) Add(m *Model) error {
 		if p.Summary != "" {
 			w.line("%s%s", indent, p.Summary)
 		}
-		if p.Verdict == checker.Fails && p.Evidence != nil && (p.Summary == "" || m.Chain != "" && len(p.Evidence.Steps) > 1) {
-			w.story(p.Evidence)
+		if s, isStory := p.Evidence.(*story.Story); isStory && isWorthTelling(s, p, m) {
+			w.story(s)
+		}
+		if p.Evidence != nil {
+			w.lines(p.Evidence.Lines())
+		}
+		if p.Note != "" {
+			w.line("%sNote: %s.", indent, p.Note)
 		}
 	}
 	return w.out.Flush()
+}
+
+// isWorthTelling leaves out a witness, and a trace that a summary or a strategy stands for.
+func isWorthTelling(s *story.Story, p Property, m *Model) bool {
+	if s.Strategy != nil {
+		return len(s.Steps) > 1
+	}
+	return p.Verdict == checker.Fails && (p.Summary == "" || m.Chain != "" && len(s.Steps) > 1)
+}
+
+func (w *textWriter) lines(lines []string) {
+	const most = 30
+	for _, line := range lines[:min(len(lines), most)] {
+		w.line("%s%s", indent, line)
+	}
+	if len(lines) > most {
+		w.line("%s  ...  %d more lines; --evidence DIR saves them all", indent, len(lines)-most)
+	}
 }
 
 func (w *textWriter) Close() error {
@@ -76,7 +100,7 @@ func (w *textWriter) Close() error {
 const indent = "          "
 
 func (w *textWriter) story(s *story.Story) {
-	w.line("%sstart  %s", indent, changes(s.Steps[0].Changed))
+	w.line("%sstart  %s", indent, s.Steps[0].Changed.String())
 	w.abridged(s.Steps[1:], indent, func(i int, step story.Step) { w.step(fmt.Sprintf("%s%5d  ", indent, i+1), indent+"       ", step) })
 	switch last := len(s.Steps) - 1; {
 	case s.Loop == nil && last == 0:
@@ -145,7 +169,7 @@ func (w *textWriter) statement(label string, step story.Step) {
 	if text != "" && len(step.Changed) > 0 {
 		text += strings.Repeat(" ", max(column-utf8.RuneCountInString(text), 0)) + "  => "
 	}
-	if text += changes(step.Changed); step.Error != "" {
+	if text += step.Changed.String(); step.Error != "" {
 		text += "  <- " + step.Error
 	}
 	w.line("%s%s", label, text)
@@ -167,16 +191,4 @@ func describeCall(step story.Step) string {
 		text += ", in the modality " + step.Modality
 	}
 	return text
-}
-
-func changes(list story.Changes) string {
-	const most = 60
-	var parts []string
-	for _, c := range list[:min(len(list), most)] {
-		parts = append(parts, c.Name+" = "+c.Value)
-	}
-	if len(list) > most {
-		parts = append(parts, fmt.Sprintf("and %d more", len(list)-most))
-	}
-	return strings.Join(parts, ", ")
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,8 +10,10 @@ import (
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/frontend"
 	"github.com/modelc/modelc/internal/files"
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/options"
 	"github.com/modelc/modelc/internal/report"
+	"github.com/modelc/modelc/ir"
 )
 
 // A Check is the check command with its options.
@@ -20,7 +23,9 @@ type Check struct {
 	Engine      string
 	CountStates bool
 	ExpectFail  []string
-	Stdin       io.Reader
+	// WholeEvidence lists strategies that are too large for a report.
+	WholeEvidence bool
+	Stdin         io.Reader
 }
 
 // Run checks each file, and each model under each folder. One bad file never stops the others.
@@ -88,12 +93,30 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 			Reason: result.Reason, ExpectedToFail: slices.Contains(c.ExpectFail, p.Name),
 		}
 		if result.Trace != nil {
-			property.Evidence = source.Explain(i, result.Trace)
+			c.explain(ctx, source, i, result.Trace, &property)
 		}
-		if result.Verdict != checker.Unknown {
+		if property.Verdict != checker.Unknown {
 			property.Summary = source.Summarize(i, result.Verdict == checker.Holds, property.Evidence)
 		}
 		model.Properties = append(model.Properties, property)
 	}
 	return model
+}
+
+// explain adds the evidence. A limit costs only that, but a strategy that is wrong costs the verdict.
+func (c Check) explain(ctx context.Context, source *frontend.Source, index int, trace *ir.Trace, p *report.Property) {
+	options := frontend.ExplainOptions{MaxNodes: report.MaxListed}
+	if c.WholeEvidence {
+		options.MaxNodes = 0
+	}
+	switch told, err := source.Explain(ctx, index, trace, options); {
+	case err == nil:
+		p.Evidence = told
+	case errors.Is(err, frontend.ErrTooLarge):
+		p.Note = report.TooLarge
+	case limit.IsReached(err):
+		p.Note = "the evidence was not listed: " + err.Error()
+	default:
+		p.Verdict, p.Reason = checker.Unknown, fmt.Sprintf("internal error: the evidence of the %s engine was rejected: %v", p.Engine, err)
+	}
 }

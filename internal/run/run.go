@@ -23,7 +23,7 @@ type input struct {
 func read(path string, reading options.Reading, stdin io.Reader) (in input, err error) {
 	in.options = frontend.Options{
 		Language: reading.Language, Properties: reading.Properties, Only: reading.Only, Defines: reading.Defines, Overflow: reading.Overflow,
-		Reentry: reading.Reentry, Chain: reading.Chain, SmaccoSemantics: reading.SmaccoSemantics,
+		Reentry: reading.Reentry, Chain: reading.Chain, SmaccoSemantics: reading.SmaccoSemantics, Encoding: reading.Encoding,
 	}
 	for _, name := range reading.PropertyFiles {
 		data, err := files.Read(name)

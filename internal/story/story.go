@@ -2,10 +2,21 @@
 package story
 
 import (
-	"encoding/json"
+	"fmt"
+	"strings"
 
+	"github.com/modelc/modelc/internal/dot"
 	"github.com/modelc/modelc/ir"
 )
+
+// Evidence is what is shown for a verdict: a Story, or what a language tells in its place. Its JSON form is an object.
+type Evidence interface {
+	// Size counts its steps or nodes.
+	Size() int
+	// Lines tells the part that is no trace, if it has one.
+	Lines() []string
+	Graph() *dot.Graph
+}
 
 // A Story is a trace. Step 0 gives every variable.
 type Story struct {
@@ -14,10 +25,24 @@ type Story struct {
 	Loop *int `json:"loop"`
 	// Drifting names the exceptions: variables that go on changing, but that the property does not depend on.
 	Drifting []string `json:"drifting,omitempty"`
+	// Strategy is played from the last state. It is nil if no coalition bears on the verdict.
+	Strategy *Strategy `json:"strategy,omitempty"`
 }
 
-// Size counts the steps, with the statements inside calls.
-func (s *Story) Size() int { return count(s.Steps) }
+// Size counts the steps, with the statements inside calls, and the strategy's further nodes.
+func (s *Story) Size() int {
+	if s.Strategy == nil {
+		return count(s.Steps)
+	}
+	return count(s.Steps) + len(s.Strategy.Nodes) - 1
+}
+
+func (s *Story) Lines() []string {
+	if s.Strategy == nil {
+		return nil
+	}
+	return s.Strategy.Lines()
+}
 
 func count(steps []Step) int {
 	size := len(steps)
@@ -67,22 +92,29 @@ type Change struct{ Name, Value string }
 type Changes []Change
 
 func (changes Changes) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
+	members := make(Object[string], len(changes))
 	for i, c := range changes {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		name, err := json.Marshal(c.Name)
-		if err != nil {
-			return nil, err
-		}
-		value, err := json.Marshal(c.Value)
-		if err != nil {
-			return nil, err
-		}
-		out = append(append(append(out, name...), ':'), value...)
+		members[i] = Member[string](c)
 	}
-	return append(out, '}'), nil
+	return members.MarshalJSON()
+}
+
+// Lines gives each change as name = value.
+func (changes Changes) Lines() (lines []string) {
+	for _, c := range changes {
+		lines = append(lines, c.Name+" = "+c.Value)
+	}
+	return lines
+}
+
+// String gives the changes on one line, without the end of a long list.
+func (changes Changes) String() string {
+	const most = 60
+	parts := changes[:min(len(changes), most)].Lines()
+	if len(changes) > most {
+		parts = append(parts, fmt.Sprintf("and %d more", len(changes)-most))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // A Watch is a value that a story follows.
@@ -117,14 +149,18 @@ func (s *Story) CloseLoop(step int, watches []Watch, trace *ir.Trace) {
 	}
 }
 
-// Plain tells a trace step by step, for a model that has no source beyond its IR.
-func Plain(m *ir.Model, trace *ir.Trace) *Story {
-	var watches []Watch
+// WatchAll follows the variables that the user knows, under their own names.
+func WatchAll(m *ir.Model) (watches []Watch) {
 	for _, v := range m.Vars {
 		if !v.Auxiliary || v.Control {
 			watches = append(watches, WatchVar(v.FullName(), v))
 		}
 	}
+	return watches
+}
+
+// Plain tells a trace step by step, for a model that has no programs.
+func Plain(watches []Watch, trace *ir.Trace) *Story {
 	s := &Story{}
 	var before ir.Valuation
 	for _, state := range trace.States {

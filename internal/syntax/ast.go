@@ -48,8 +48,9 @@ const (
 	Always
 	All
 	Exists
-	Box     // [Program] Args[0]
-	Diamond // <Program> Args[0]
+	Box       // [Program] Args[0]
+	Diamond   // <Program> Args[0]
+	Coalition // <<Args[1:]>> Args[0]
 )
 
 func (op Op) IsComparison() bool { return op >= Eq && op <= Ge }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,6 +38,8 @@ type scanner struct {
 	file *diag.File
 	text string
 	pos  lexer.Position
+	// freeNames lets double quotes hold any text, with Go's escapes.
+	freeNames bool
 }
 
 func (s *scanner) advance(bytes int) {
@@ -94,6 +97,12 @@ func (s *scanner) Next() (lexer.Token, error) {
 		return s.take(identToken, rest[:nameLength(rest)], nameLength(rest))
 	case r >= '0' && r <= '9':
 		return s.take(numberToken, rest[:nameLength(rest)], nameLength(rest))
+	case r == '"' && s.freeNames:
+		quoted, err := strconv.QuotedPrefix(rest)
+		if err != nil || quoted == `""` {
+			s.fail("expected a name between double quotes")
+		}
+		return s.take(quotedToken, quoted, len(quoted))
 	case r == '"':
 		size := nameLength(rest[1:])
 		if size == 0 || !strings.HasPrefix(rest[1+size:], `"`) {

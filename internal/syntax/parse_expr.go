@@ -142,6 +142,8 @@ func (p *parser) unary() *Expr {
 			e.Op = Neg
 		}
 		return e
+	case p.temporal && word == "<" && p.second().Value == "<":
+		return p.coalition()
 	case p.temporal && (word == "[" || word == "<"):
 		return p.modality()
 	case p.temporal && temporalWords[word] != nil && p.operandFollows():
@@ -163,7 +165,7 @@ func (p *parser) operandFollows() bool {
 	case "[":
 		return word == "A" || word == "E" || ahead.Peek().Type != numberToken
 	case "<":
-		return closesModality(ahead)
+		return ahead.Peek().Value == "<" || closesModality(ahead)
 	}
 	return isName(next) || next.Type == numberToken
 }
@@ -233,15 +235,28 @@ func (p *parser) modality() *Expr {
 	e, closer := &Expr{Op: Box, Pos: p.pos()}, "]"
 	if p.tokens.Next().Value == "<" {
 		e.Op, closer = Diamond, ">"
-		if p.is("<") {
-			diag.Fail(e.Pos, "coalition operators <<...>> are not supported")
-		}
 	}
 	p.inDiamond = e.Op == Diamond
 	e.Program = p.choice()
 	p.inDiamond = false
 	p.expect(closer)
 	e.Args = []*Expr{p.binary(temporalLevel)}
+	return e
+}
+
+// coalition = "<<" [place {"," place}] ">>" formula
+func (p *parser) coalition() *Expr {
+	defer p.nest()()
+	e := &Expr{Op: Coalition, Pos: p.pos(), Args: []*Expr{nil}}
+	p.expect("<")
+	p.expect("<")
+	for more := !p.is(">"); more; more = p.accept(",") {
+		e.Args = append(e.Args, p.place())
+	}
+	if !p.accept(">") || !p.accept(">") {
+		panic(p.expected("'>>'"))
+	}
+	e.Args[0] = p.binary(temporalLevel)
 	return e
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/num"
@@ -86,7 +87,7 @@ func byHand[Node any](p *parser, rule func() Node) participle.Option {
 
 // ParseFile reads a .pdl file. It panics with a *diag.Error, for limit.Catch.
 func ParseFile(source *diag.File) *File {
-	p := newParser(source, source.Text, source.Start())
+	p := newParser(source, source.Text, source.Start(), false)
 	grammar := participle.MustBuild[declarationRule](participle.Lexer(tokenNames{}), participle.UseLookahead(0),
 		byHand(p, func() exprNode { return p.expr() }),
 		byHand(p, func() bodyNode { return body{p.choice(), p.pos()} }),
@@ -232,7 +233,15 @@ func (p *parser) property() *Property {
 // ParseProperty reads "[name:] formula" from text, which stands in file at start.
 // It panics with a *diag.Error, for limit.Catch.
 func ParseProperty(file *diag.File, text string, start diag.Pos) *Property {
-	p := newParser(file, text, start)
+	return newParser(file, text, start, false).wholeProperty()
+}
+
+// ParseFreeProperty is ParseProperty for a model whose names can be any text, which then stands in double quotes.
+func ParseFreeProperty(file *diag.File, text string, start diag.Pos) *Property {
+	return newParser(file, norm.NFC.String(text), start, true).wholeProperty()
+}
+
+func (p *parser) wholeProperty() *Property {
 	property := p.property()
 	if p.accept(";"); !p.tokens.Peek().EOF() {
 		panic(p.expected("an operator or the end of the property"))

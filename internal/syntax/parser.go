@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"strings"
+	"strconv"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -19,8 +19,8 @@ type parser struct {
 	inDiamond bool // > closes a modality
 }
 
-func newParser(file *diag.File, text string, start diag.Pos) *parser {
-	tokens, err := lexer.Upgrade(&scanner{file, text, lexer.Position{Line: start.Line(), Column: start.Column()}})
+func newParser(file *diag.File, text string, start diag.Pos, freeNames bool) *parser {
+	tokens, err := lexer.Upgrade(&scanner{file, text, lexer.Position{Line: start.Line(), Column: start.Column()}, freeNames})
 	if err != nil {
 		diag.Fail(start, "%v", err)
 	}
@@ -64,7 +64,13 @@ func describe(token lexer.Token) string {
 }
 
 func isName(token *lexer.Token) bool { return token.Type == identToken || token.Type == quotedToken }
-func unquote(name string) string     { return strings.Trim(name, `"`) }
+
+func unquote(name string) string {
+	if inside, err := strconv.Unquote(name); err == nil {
+		return inside
+	}
+	return name
+}
 
 func (p *parser) name() string {
 	if !isName(p.tokens.Peek()) {

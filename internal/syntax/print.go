@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/modelc/modelc/ir"
 )
@@ -113,6 +114,16 @@ func (p *printer) expr(e *Expr, loosest int) {
 		p.temporalOperand(e.Args[0])
 	case Box, Diamond:
 		p.modality(e)
+	case Coalition:
+		p.WriteString("<<")
+		for i, agent := range e.Args[1:] {
+			if i > 0 {
+				p.WriteString(", ")
+			}
+			p.expr(agent, 0)
+		}
+		p.WriteString(">> ")
+		p.temporalOperand(e.Args[0])
 	default:
 		p.binary(e)
 	}
@@ -360,5 +371,15 @@ func (f *File) String() string {
 		p.expr(property.Formula, 0)
 		p.WriteString(";\n")
 	}
+	return p.String()
+}
+
+// Quote returns a name as a property has to spell it.
+func Quote(name string) string {
+	if first, _ := utf8.DecodeRuneInString(name); !IsNameStart(first) || nameLength(name) < len(name) {
+		return strconv.Quote(name)
+	}
+	p := printer{inFormula: true}
+	p.name(name, false)
 	return p.String()
 }

@@ -2,7 +2,10 @@
 package services
 
 import (
+	"cmp"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/jsontree"
@@ -40,6 +43,8 @@ type system struct {
 	states names
 	final  map[int]bool
 	moves  map[int]map[int][]int // the outcomes, by state and action
+	offers map[int][]int         // the actions of each state, in the order of its transitions
+	forks  *jsontree.Node        // the first transition that is a second outcome, if there is one
 }
 
 // Read panics with a *diag.Error, for limit.Catch.
@@ -68,12 +73,12 @@ func nameOf(n *jsontree.Node) string {
 	if n.Expect('"').Text == "" {
 		panic(n.Errorf("a name cannot be empty"))
 	}
-	return n.Text
+	return norm.NFC.String(n.Text) // an accent is the same however it was saved
 }
 
 func (p *Problem) system(n *jsontree.Node, isTarget bool) *system {
 	requireFields(n, "name", "initial", "final", "transitions")
-	s := &system{name: nameOf(n.Required("name")), pos: n.Pos, final: map[int]bool{}, moves: map[int]map[int][]int{}}
+	s := &system{name: nameOf(n.Required("name")), pos: n.Pos, final: map[int]bool{}, moves: map[int]map[int][]int{}, offers: map[int][]int{}}
 	s.states.add(nameOf(n.Required("initial")))
 	for _, transition := range n.Required("transitions").List() {
 		parts := transition.List()
@@ -88,8 +93,10 @@ func (p *Problem) system(n *jsontree.Node, isTarget bool) *system {
 		case slices.Contains(outcomes, to):
 		case isTarget && len(outcomes) > 0:
 			panic(transition.Errorf("the target must be deterministic, but %q already leads from %q to %q", parts[1].Text, parts[0].Text, s.states.list[outcomes[0]]))
+		case len(outcomes) > 0:
+			s.moves[from][action], s.forks = append(outcomes, to), cmp.Or(s.forks, transition)
 		default:
-			s.moves[from][action] = append(outcomes, to)
+			s.moves[from][action], s.offers[from] = []int{to}, append(s.offers[from], action)
 		}
 	}
 	for _, item := range n.Required("final").List() {

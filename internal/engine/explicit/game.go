@@ -44,28 +44,39 @@ func (g *graph) moves(coalition []*ir.Agent) [][][]stateID {
 }
 
 // enforces marks the states from which a coalition can make one temporal operator true.
-func (g *graph) enforces(coalition []*ir.Agent, path *ir.Formula) []bool {
-	a, b, moves := g.label(path.Args()[0]), g.label(path.Args()[len(path.Args())-1]), g.moves(coalition)
-	canForce := func(id int, target []bool) bool {
-		return slices.ContainsFunc(moves[id], func(outcomes []stateID) bool {
-			return !slices.ContainsFunc(outcomes, func(to stateID) bool { return !target[to] })
-		})
+// All states of a round are judged by the round before, so a state's rank is the round in which it changes.
+func (g *graph) enforces(coalition *ir.Formula) []bool {
+	path := coalition.Args()[0]
+	a, b, moves := g.label(path.Args()[0]), g.label(path.Args()[len(path.Args())-1]), g.moves(coalition.Agents())
+	winning, ranks := slices.Clone(b), make([]int, len(b))
+	g.ranks[coalition] = ranks
+	due := make([]stateID, len(b))
+	for id := range due {
+		due[id] = stateID(id)
 	}
-	op := path.Op()
-	winning := slices.Repeat([]bool{op == ir.Always || op == ir.Release}, len(g.packed))
-	for changed := true; changed; {
-		changed = false
-		g.spend(len(winning) / 16)
-		for id := range slices.Backward(winning) {
+	for round := 1; len(due) > 0; round++ {
+		g.spend(len(due) / 16)
+		changed := slices.DeleteFunc(due, func(id stateID) bool {
 			g.meter.Tick()
-			later := winning
-			if op == ir.Next {
-				later = a
-			}
-			if wins, _, _ := unfold(op, a[id], b[id], canForce(id, later)); wins != winning[id] {
-				winning[id], changed = wins, true
+			canForce := slices.ContainsFunc(moves[id], func(outcomes []stateID) bool {
+				return !slices.ContainsFunc(outcomes, func(to stateID) bool { return !winning[to] })
+			})
+			wins, _, _ := unfold(path.Op(), a[id], b[id], canForce)
+			return wins == winning[id]
+		})
+		due = nil
+		for _, id := range changed {
+			if winning[id], ranks[id] = !winning[id], round; path.Op() != ir.Next {
+				due = append(due, g.backward[id]...)
 			}
 		}
+		slices.Sort(due)
+		due = slices.Compact(due)
 	}
 	return winning
+}
+
+func (g *graph) Rank(coalition *ir.Formula, state ir.Valuation) int {
+	g.label(coalition)
+	return g.ranks[coalition][g.idOf(state)]
 }

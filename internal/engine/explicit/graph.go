@@ -9,6 +9,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/engine"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/num"
@@ -38,6 +39,7 @@ type graph struct {
 
 	conditions map[*ir.Expr][]bool
 	labels     map[*ir.Formula][]bool
+	ranks      map[*ir.Formula][]int
 	fair       []bool
 	buffer     []byte
 }
@@ -45,8 +47,8 @@ type graph struct {
 // Open returns the space of a model. It tries at most budget steps.
 func Open(m *ir.Model, budget int64, meter *limit.Meter) engine.Space {
 	g := &graph{
-		conditions: map[*ir.Expr][]bool{},
-		model:      m, ev: ir.NewEvaluator(m), meter: meter, budget: budget, ids: map[string]stateID{}, labels: map[*ir.Formula][]bool{},
+		conditions: map[*ir.Expr][]bool{}, ranks: map[*ir.Formula][]int{},
+		model: m, ev: ir.NewEvaluator(m), meter: meter, budget: budget, ids: map[string]stateID{}, labels: map[*ir.Formula][]bool{},
 	}
 	state := make(ir.Valuation, len(m.Vars))
 	g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
@@ -80,36 +82,22 @@ func (g *graph) unbudgeted() func() {
 	return func() { g.budget = budget }
 }
 
-// enumerate runs try once for each way to answer its questions, until it returns false.
-// So a choice that a step does not read costs nothing.
-func (g *graph) enumerate(try func(pick func(*ir.Var) ir.Int) bool) {
-	type answer struct{ value, last ir.Int }
-	var answers []answer
-	asked := 0
-	pick := func(v *ir.Var) ir.Int {
-		if asked == len(answers) {
-			values := v.Type.Values()
-			if num.Of(g.budget).Less(values.Size()) {
-				limit.Stop(ErrTooMany)
-			}
-			answers = append(answers, answer{values.Lo, values.Hi})
+// enumerate is choose.Each within the budget.
+func (g *graph) enumerate(try func(choose.Pick) bool) {
+	var pick choose.Pick
+	affordably := func(v *ir.Var) ir.Int {
+		values, value := v.Type.Values(), pick(v)
+		if value.Eq(values.Lo) && num.Of(g.budget).Less(values.Size()) {
+			limit.Stop(ErrTooMany)
 		}
-		asked++
-		return answers[asked-1].value
+		return value
 	}
-	for {
+	choose.Each(func(p choose.Pick) bool {
 		g.meter.Tick()
 		g.spend(1)
-		if asked = 0; !try(pick) {
-			return
-		}
-		for ; asked > 0 && answers[asked-1].value.Eq(answers[asked-1].last); asked-- {
-		}
-		if answers = answers[:asked]; asked == 0 {
-			return
-		}
-		answers[asked-1].value = answers[asked-1].value.Add(num.Of(1))
-	}
+		pick = p
+		return try(affordably)
+	})
 }
 
 func (g *graph) pack(state ir.Valuation) []byte {

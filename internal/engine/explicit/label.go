@@ -43,7 +43,7 @@ func (g *graph) label(f *ir.Formula) []bool {
 	case ir.Atom:
 		holds = g.where(f.Condition())
 	case ir.Coalition:
-		holds = g.enforces(f.Agents(), args[0])
+		holds = g.enforces(f)
 	case ir.Exists:
 		holds = g.exists(args[0])
 	case ir.All:

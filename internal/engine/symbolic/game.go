@@ -1,7 +1,9 @@
 package symbolic
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/modelc/modelc/internal/aig"
 	"github.com/modelc/modelc/internal/bdd"
@@ -30,7 +32,8 @@ func (s *space) newGame(coalition []*ir.Agent) game {
 		isOwn[bit] = true
 	}
 	g := game{space: s, own: s.dd.Cube(own), relations: make([]*relation, len(s.graph.Edges)), moves: s.newSet()}
-	held := []bdd.Ref{g.own, s.under(bdd.True)(inType)}
+	ownInType := s.under(bdd.True)(inType)
+	held := []bdd.Ref{g.own, ownInType}
 	s.held = append(s.held, &held)
 	for _, e := range s.graph.Edges {
 		from := e.From.Index
@@ -42,7 +45,7 @@ func (s *space) newGame(coalition []*ir.Agent) game {
 			r = s.relate(t, reachable[from], isOwn)
 		}
 		g.relations[e.Index], held = r, append(append(held, r.clusters...), r.backward...)
-		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(s.dd.And(reachable[from], held[1]), s.pullBack(t, r, bdd.True)))
+		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(s.dd.And(reachable[from], ownInType), s.pullBack(t, r, bdd.True)))
 	}
 	return g
 }
@@ -59,10 +62,18 @@ func (g game) canForce(n *control.Node, among bdd.Ref, target set) bdd.Ref {
 	return g.dd.Exists(safe, g.own)
 }
 
+// A ring is the winning states at one node after a round of the fixpoint that changed them.
+type ring struct {
+	round   int
+	winning bdd.Ref
+}
+
 // enforces returns the states from which a coalition can make one temporal operator true.
-func (s *space) enforces(coalition []*ir.Agent, path *ir.Formula) set {
+// All nodes of a round are judged by the round before, so a state's rank is the round in which it changes.
+func (s *space) enforces(coalition *ir.Formula) set {
+	path := coalition.Args()[0]
 	a, b := s.label(path.Args()[0]), s.label(path.Args()[len(path.Args())-1])
-	g, reachable := s.newGame(coalition), s.reachable()
+	g, reachable := s.newGame(coalition.Agents()), s.reachable()
 	// Winning is what is sure, and what lies in the middle and can be forced to stay winning.
 	sure, middle := b, reachable
 	switch path.Op() {
@@ -75,19 +86,34 @@ func (s *space) enforces(coalition []*ir.Agent, path *ir.Formula) set {
 	case ir.Release:
 		sure, middle = s.and(a, b), b
 	}
-	winning, agenda := s.newSet(), s.graph.NewAgenda(true)
-	copy(winning, b)
-	for _, n := range s.graph.Nodes {
-		agenda.Add(n)
+	winning, rings := s.newSet(), make([][]ring, len(b))
+	s.rings[coalition] = rings
+	for n := range rings {
+		winning[n], rings[n] = b[n], []ring{{0, b[n]}}
 	}
-	for n := agenda.Next(); n != nil; n = agenda.Next() {
-		s.breathe()
-		if now := s.dd.Or(sure[n.Index], g.canForce(n, middle[n.Index], winning)); now != winning[n.Index] {
-			winning[n.Index] = now
-			for _, e := range n.In {
-				agenda.Add(e.From)
+	for round, due := 1, s.graph.Nodes; len(due) > 0; round++ {
+		var changed []*control.Node
+		for _, n := range due {
+			s.breathe()
+			if now := s.dd.Or(sure[n.Index], g.canForce(n, middle[n.Index], winning)); now != winning[n.Index] {
+				changed, rings[n.Index], s.pinned = append(changed, n), append(rings[n.Index], ring{round, now}), append(s.pinned, now)
 			}
 		}
+		due = nil
+		for _, n := range changed {
+			winning[n.Index] = rings[n.Index][len(rings[n.Index])-1].winning
+			for _, e := range n.In {
+				due = append(due, e.From)
+			}
+		}
+		slices.SortFunc(due, func(x, y *control.Node) int { return cmp.Compare(x.Index, y.Index) })
+		due = slices.Compact(due)
 	}
 	return winning
+}
+
+func (s *space) Rank(coalition *ir.Formula, state ir.Valuation) int {
+	p := s.point(state)
+	wins, rings := s.has(s.label(coalition), p), s.rings[coalition][p.node.Index]
+	return rings[sort.Search(len(rings), func(i int) bool { return s.dd.Eval(rings[i].winning, p.bits) == wins })].round
 }

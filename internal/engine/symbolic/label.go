@@ -71,7 +71,7 @@ func (s *space) label(f *ir.Formula) set {
 	case ir.Atom:
 		holds = s.where(f.Condition())
 	case ir.Coalition:
-		holds = s.enforces(f.Agents(), args[0])
+		holds = s.enforces(f)
 	case ir.Exists:
 		holds = s.exists(args[0], true)
 	case ir.All:

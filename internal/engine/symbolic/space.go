@@ -29,6 +29,7 @@ type space struct {
 	reach       *search
 	explored    bool // reach has all reachable states
 	labels      map[*ir.Formula]set
+	rings       map[*ir.Formula][][]ring // by coalition and node
 	fair        set
 
 	// A collection keeps what is pinned, for good, or held, until its scope ends.
@@ -49,7 +50,8 @@ func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
 		options.MaxEdges = 500_000
 	}
 	graph := control.Unfold(m, options.MaxEdges, meter)
-	if len(m.Properties) > 0 { // with none, the states are wanted as they are, to be counted
+	// The states are wanted as they are to be counted, and to read a strategy from.
+	if len(m.Properties) > 0 && !slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.HasCoalition() }) {
 		observed := slices.Clone(m.Fairness)
 		for _, p := range m.Properties {
 			observed = append(observed, p.Formula.Conditions()...)
@@ -59,6 +61,7 @@ func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
 	s := &space{
 		encoding: newEncoding(m, graph, meter), model: m, graph: graph, meter: meter, options: options,
 		transitions: make([]*transition, len(graph.Edges)), conditions: map[*ir.Expr]*condition{}, labels: map[*ir.Formula]set{},
+		rings: map[*ir.Formula][][]ring{},
 	}
 	s.initial = s.initialStates()
 	s.pinned = append(s.pinned, s.initial)

@@ -1,0 +1,49 @@
+package story
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/modelc/modelc/internal/dot"
+)
+
+// Graph draws the steps as a line of states, each with what changed, and then the strategy.
+func (s *Story) Graph() *dot.Graph {
+	g := &dot.Graph{}
+	for i, step := range s.Steps {
+		g.Nodes = append(g.Nodes, dot.Node{Label: step.Changed.Lines(), Initial: i == 0})
+		if i > 0 {
+			g.Edges = append(g.Edges, dot.Edge{From: i - 1, To: i, Label: step.label()})
+		}
+	}
+	last := len(s.Steps) - 1
+	if s.Loop != nil {
+		g.Edges = append(g.Edges, dot.Edge{From: last, To: *s.Loop, Label: []string{"as in this state"}, Dashed: true})
+	}
+	if s.Strategy == nil {
+		return g
+	}
+	g.Nodes = g.Nodes[:last] // the strategy's first node is the last state
+	for i, n := range s.Strategy.Nodes {
+		g.Nodes = append(g.Nodes, dot.Node{Label: n.State.Lines(), Initial: last+i == 0, Marked: n.Over})
+		for _, move := range n.Moves {
+			for _, to := range move.To {
+				g.Edges = append(g.Edges, dot.Edge{From: last + i, To: last + to, Label: move.words()})
+			}
+		}
+	}
+	return g
+}
+
+func (step Step) label() (lines []string) {
+	if step.Call != "" {
+		lines = append(lines, strings.TrimSpace(step.Call+"("+strings.Join(step.Args, ", ")+") "+step.Outcome))
+	} else if step.Line > 0 {
+		lines = append(lines, fmt.Sprintf("line %d: %s", step.Line, step.Source))
+	}
+	if remark := cmp.Or(step.Error, step.Note); remark != "" {
+		lines = append(lines, remark)
+	}
+	return lines
+}
