@@ -6,7 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/modelc/modelc/backends/internal/graphs"
+	"github.com/modelc/modelc/backends/internal/ispl"
 	"github.com/modelc/modelc/backends/internal/nuxmv"
+	"github.com/modelc/modelc/backends/internal/rm"
+	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/ir"
@@ -18,6 +22,8 @@ type Options struct {
 	Target string
 	// Optimize drops the variables and bits that no property depends on. Otherwise all are kept.
 	Optimize bool
+	// Graph is what the target dot draws: "control" or "states". The default is the first, if the model has programs.
+	Graph string
 }
 
 // An Output is an emitted model.
@@ -25,8 +31,9 @@ type Output struct {
 	// Files holds the model first, then any files that the target needs beside it.
 	Files []File
 	// Names gives the emitted name of each variable and choice, by its FullName.
+	// ISPL and Reactive Modules add _b0, _b1 and so on for the bits of a word, and name only the choices that they need.
 	Names map[string]string
-	// Properties gives the emitted name of each of the model's properties, in their order.
+	// Properties gives the emitted name of each of the model's properties, in their order. ISPL numbers them.
 	Properties []string
 }
 
@@ -38,9 +45,12 @@ type File struct {
 
 var targets = []struct {
 	name string
-	emit func(*ir.Model, *limit.Meter) *Output
+	emit func(*ir.Model, Options, *limit.Meter) *Output
 }{
 	{"smv", emitSMV},
+	{"ispl", emitISPL},
+	{"rm", emitRM},
+	{"dot", emitDOT},
 	{"ir", emitIR},
 }
 
@@ -67,17 +77,37 @@ func Emit(ctx context.Context, m *ir.Model, options Options) (output *Output, er
 		if options.Optimize {
 			m = pass.Optimize(m, meter)
 		}
-		return t.emit(m, meter), nil
+		return t.emit(m, options, meter), nil
 	}
 	return nil, fmt.Errorf("unknown target %q: expected one of %s", options.Target, strings.Join(Targets(), ", "))
 }
 
-func emitSMV(m *ir.Model, meter *limit.Meter) *Output {
+func emitSMV(m *ir.Model, _ Options, meter *limit.Meter) *Output {
 	text := nuxmv.Write(m, meter)
 	return &Output{Files: []File{{".smv", text.Data}}, Names: text.Names, Properties: text.Properties}
 }
 
-func emitIR(m *ir.Model, _ *limit.Meter) *Output {
+func emitISPL(m *ir.Model, _ Options, meter *limit.Meter) *Output {
+	text := ispl.Write(m, meter)
+	return &Output{Files: []File{{".ispl", text.Model}}, Names: text.VarNames, Properties: text.PropertyNames}
+}
+
+func emitRM(m *ir.Model, _ Options, meter *limit.Meter) *Output {
+	text := rm.Write(m, meter)
+	return &Output{Files: []File{{".rm", text.Model}, {".spec", text.Properties}}, Names: text.VarNames, Properties: text.PropertyNames}
+}
+
+func emitDOT(m *ir.Model, options Options, meter *limit.Meter) *Output {
+	draw := graphs.States
+	if options.Graph == "control" || options.Graph == "" && graphs.HasControl(m) {
+		draw = graphs.Control
+	} else if options.Graph != "" && options.Graph != "states" {
+		diag.Fail(diag.Pos{}, "unknown graph %q: expected control or states", options.Graph)
+	}
+	return &Output{Files: []File{{".dot", draw(m, meter).Text()}}}
+}
+
+func emitIR(m *ir.Model, _ Options, _ *limit.Meter) *Output {
 	output := &Output{Files: []File{{".ir", []byte(m.String())}}, Names: map[string]string{}}
 	for _, list := range [][]*ir.Var{m.Vars, m.Choices} {
 		for _, v := range list {

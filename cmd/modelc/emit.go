@@ -22,6 +22,7 @@ func (t *tool) emitCommand() *cli.Command {
 			&cli.StringFlag{Name: "to", Usage: "the `TARGET`, if the output's extension does not tell: " + options.FormatNames()},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output"},
 			&cli.BoolFlag{Name: "optimize", Usage: "drop the variables and bits that no property depends on", DisableDefaultText: true},
+			oneOf("graph", "what `GRAPH` the target dot draws, if not the first that the model has", false, "control", "states"),
 		}, readingFlags(), limitFlags()),
 	})
 }
@@ -38,7 +39,7 @@ func (t *tool) emit(c *cli.Context) error {
 	if output == "-" {
 		output = ""
 	}
-	emission := options.Emission{Source: c.Args().First(), Target: c.String("to"), Optimize: c.Bool("optimize"), Reading: reading(c)}
+	emission := options.Emission{Source: c.Args().First(), Target: c.String("to"), Optimize: c.Bool("optimize"), Graph: c.String("graph"), Reading: reading(c)}
 	if !c.IsSet("to") {
 		emission.Target = strings.ToLower(strings.TrimPrefix(filepath.Ext(output), "."))
 	}

@@ -40,7 +40,7 @@ type tool struct {
 func (t *tool) run(ctx context.Context, args []string) report.Status {
 	app := &cli.App{
 		Name:     "modelc",
-		Usage:    "verify smart contracts and programs, and emit them for nuXmv",
+		Usage:    "verify contracts, programs and games, and emit them for nuXmv, MCMAS and Mocha",
 		Commands: []*cli.Command{t.checkCommand(), t.emitCommand(), t.goldenCommand()},
 		Description: "Exit status: 0 all hold or match, 1 one fails or differs, 2 bad input or usage, 3 unknown.\n" +
 			"For the options of a command, run modelc COMMAND --help.",

@@ -12,6 +12,9 @@ import (
 // in the narrowest word that holds its bounds.
 type Blaster struct {
 	*Graph
+	// Select, if it is not nil, builds the lowest bits of each Ite and Switch.
+	Select func(e *ir.Expr, width int) Word
+
 	meter   *limit.Meter
 	inputs  map[*ir.Var]Word
 	charged int // gates
@@ -32,9 +35,19 @@ func (b *Blaster) Enter(read func(*ir.Var) Word) { b.read, b.words = read, map[*
 
 // AnyValue returns a circuit over new inputs whose values are just those of v's type.
 func (b *Blaster) AnyValue(v *ir.Var) Word {
-	width, signed := v.Type.Values().Bits()
-	w := b.newWord(width)
-	return b.Choose(b.within(w, signed, v.Type.Values()), w, constant(v.Type.Zero(), width))
+	width, _ := v.Type.Values().Bits()
+	return b.Confine(b.newWord(width), v.Type)
+}
+
+// Confine returns w where it spells a value of a type, and elsewhere the type's zero.
+func (b *Blaster) Confine(w Word, t *ir.Type) Word {
+	return b.Choose(b.Spells(w, t), w, constant(t.Zero(), len(w)))
+}
+
+// Spells says that w is a value of a type.
+func (b *Blaster) Spells(w Word, t *ir.Type) Lit {
+	_, signed := t.Values().Bits()
+	return b.within(w, signed, t.Values())
 }
 
 // Inputs returns the bits of a variable or a choice.
@@ -66,10 +79,7 @@ func Decode(v *ir.Var, bit func(i int) bool) ir.Int {
 }
 
 // InType says that v's bits spell a value of its type. Circuits mean nothing where they do not.
-func (b *Blaster) InType(v *ir.Var) Lit {
-	_, signed := v.Type.Values().Bits()
-	return b.within(b.Inputs(v), signed, v.Type.Values())
-}
+func (b *Blaster) InType(v *ir.Var) Lit { return b.Spells(b.Inputs(v), v.Type) }
 
 func (b *Blaster) within(w Word, signed bool, values ir.Interval) Lit {
 	return b.And(b.less(w, constant(values.Lo, len(w)), signed).Not(), b.less(constant(values.Hi, len(w)), w, signed).Not())
@@ -96,8 +106,11 @@ func (b *Blaster) whole(e *ir.Expr) (w Word, signed bool) {
 }
 
 func (b *Blaster) build(e *ir.Expr, width int) Word {
-	args := e.Args()
-	switch op := e.Op(); op {
+	args, op := e.Args(), e.Op()
+	if b.Select != nil && (op == ir.OpIte || op == ir.OpSwitch) {
+		return b.Select(e, width)
+	}
+	switch op {
 	case ir.OpConst:
 		return constant(e.Value(), width)
 	case ir.OpVar:

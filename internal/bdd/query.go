@@ -58,6 +58,12 @@ func (m *Manager) Eval(f Ref, a Assignment) bool {
 	return f == True
 }
 
+// Top returns the first variable of f, which must not be constant, and what f is where that is false and true.
+func (m *Manager) Top(f Ref) (v Var, lo, hi Ref) {
+	lo, hi = m.cofactors(f, m.top(f))
+	return m.top(f), lo, hi
+}
+
 // Size returns the number of f's inner nodes.
 func (m *Manager) Size(f Ref) int {
 	size := 0

@@ -89,11 +89,7 @@ func unfold(m *ir.Model, isCounter func(*ir.Var) bool, maxEdges int, meter *limi
 
 // At returns a function that specialises expressions to a node. It is valid until the next call.
 func (g *Graph) At(n *Node) func(*ir.Expr) *ir.Expr {
-	g.subst.Reset()
-	for i, v := range g.Counters {
-		g.subst.Bind(v.Expr(), g.model.Builder().Const(v.Type, n.Values[i]))
-	}
-	return g.subst.Apply
+	return g.subst.With(g.Counters, n.Values).Apply
 }
 
 // NodeOf returns the node of a reachable state.
@@ -140,4 +136,20 @@ func (g *Graph) sort() {
 		n.Index = i
 	}
 	g.Nodes = order
+}
+
+// HasCycle reports whether some nodes lie on a cycle that has no others.
+func (g *Graph) HasCycle(among func(*Node) bool) bool {
+	const unseen, open, closed = 0, 1, 2
+	marks := make([]int8, len(g.Nodes))
+	var closesCycle func(*Node) bool
+	closesCycle = func(n *Node) bool {
+		if !among(n) || marks[n.Index] != unseen {
+			return marks[n.Index] == open
+		}
+		marks[n.Index] = open
+		defer func() { marks[n.Index] = closed }()
+		return slices.ContainsFunc(n.Out, func(e *Edge) bool { return closesCycle(e.To) })
+	}
+	return slices.ContainsFunc(g.Nodes, closesCycle)
 }

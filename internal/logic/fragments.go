@@ -4,13 +4,13 @@ package logic
 
 import "github.com/modelc/modelc/ir"
 
-// AsCTL returns a state formula in which every quantifier stands on a single temporal operator.
+// AsCTL returns a state formula in which every quantifier, like every coalition, stands on a single temporal operator.
 // It reports false if it finds none with f's meaning, as for A F G p.
 func (m Maker) AsCTL(f *ir.Formula) (*ir.Formula, bool) {
 	switch op, args := f.Op(), f.Args(); op {
 	case ir.Atom:
 		return f, true
-	case ir.All, ir.Exists:
+	case ir.All, ir.Exists, ir.Coalition:
 		if !args[0].IsPath() {
 			return m.AsCTL(args[0])
 		}
@@ -19,14 +19,14 @@ func (m Maker) AsCTL(f *ir.Formula) (*ir.Formula, bool) {
 			if !ok {
 				return nil, false
 			}
-			return ir.NewFormula(op, ir.NewFormula(args[0].Op(), inner...)), true
+			return Rebuild(f, []*ir.Formula{ir.NewFormula(args[0].Op(), inner...)}), true
 		}
 		if spread, ok := m.Distribute(f); ok {
 			return m.AsCTL(spread)
 		}
 	default:
 		if inner, ok := each(args, m.AsCTL); ok {
-			return ir.NewFormula(op, inner...), true
+			return Rebuild(f, inner), true
 		}
 	}
 	return nil, false

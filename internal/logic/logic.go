@@ -18,6 +18,42 @@ func IsSimple(path *ir.Formula) bool {
 	return path.Op().IsTemporal() && !path.Args()[0].IsPath() && !path.Args()[len(path.Args())-1].IsPath()
 }
 
+// Map rewrites each subformula once, after its operands.
+func Map(f *ir.Formula, rewrite func(f *ir.Formula, args []*ir.Formula) *ir.Formula) *ir.Formula {
+	results := map[*ir.Formula]*ir.Formula{}
+	f.Walk(func(sub *ir.Formula) {
+		var args []*ir.Formula
+		for _, arg := range sub.Args() {
+			args = append(args, results[arg])
+		}
+		results[sub] = rewrite(sub, args)
+	})
+	return results[f]
+}
+
+// Rebuild returns f with other operands.
+func Rebuild(f *ir.Formula, args []*ir.Formula) *ir.Formula {
+	switch f.Op() {
+	case ir.Atom:
+		return f
+	case ir.Coalition:
+		return ir.NewCoalition(f.Agents(), args[0])
+	case ir.Diamond:
+		return ir.NewDiamond(f.Probe(), args[0])
+	}
+	return ir.NewFormula(f.Op(), args...)
+}
+
+// MapAtoms rewrites the conditions of f.
+func MapAtoms(f *ir.Formula, rewrite func(*ir.Expr) *ir.Expr) *ir.Formula {
+	return Map(f, func(sub *ir.Formula, args []*ir.Formula) *ir.Formula {
+		if sub.Op() == ir.Atom {
+			return ir.NewAtom(rewrite(sub.Condition()))
+		}
+		return Rebuild(sub, args)
+	})
+}
+
 // A Maker applies Boolean connectives, and merges atoms as it goes.
 type Maker struct{ Builder *ir.Builder }
 
@@ -34,7 +70,7 @@ func (m Maker) And(f, g *ir.Formula) *ir.Formula { return m.connect(ir.And, m.Bu
 func (m Maker) Or(f, g *ir.Formula) *ir.Formula  { return m.connect(ir.Or, m.Builder.Or, f, g) }
 
 func (m Maker) Implies(f, g *ir.Formula) *ir.Formula {
-	if f.Op() == ir.Atom && g.Op() == ir.Atom {
+	if f.Op() == ir.Atom && (g.Op() == ir.Atom || f.Condition().IsTrue()) {
 		return m.Or(m.Not(f), g)
 	}
 	return ir.NewFormula(ir.Implies, f, g)

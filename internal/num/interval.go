@@ -1,5 +1,7 @@
 package num
 
+import "iter"
+
 // An Interval holds the integers from Lo to Hi inclusive.
 // Each arithmetic method returns an interval that holds every result of the Int method of that name.
 type Interval struct{ Lo, Hi Int }
@@ -136,4 +138,12 @@ func (a Interval) Wrap(width int, signed bool) Interval {
 		return moved
 	}
 	return word
+}
+
+// All yields the values in increasing order.
+func (a Interval) All() iter.Seq[Int] {
+	return func(yield func(Int) bool) {
+		for value := a.Lo; !a.Hi.Less(value) && yield(value); value = value.Add(Of(1)) {
+		}
+	}
 }

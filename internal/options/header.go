@@ -20,7 +20,10 @@ type Format struct {
 }
 
 // Formats lists the values of --to.
-var Formats = []Format{{"smv", "--", false}, {"pdl", "//", true}, {"ir", "//", false}, {"ast", "//", true}, {"tokens", "//", true}}
+var Formats = []Format{
+	{"smv", "--", false}, {"ispl", "--", false}, {"rm", "--", false}, {"dot", "//", false},
+	{"pdl", "//", true}, {"ir", "//", false}, {"ast", "//", true}, {"tokens", "//", true},
+}
 
 // FormatNames returns the names of the formats, as a list for a message.
 func FormatNames() string {

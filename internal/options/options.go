@@ -28,6 +28,9 @@ type Emission struct {
 	Source   string `json:"source"`
 	Target   string `json:"to"`
 	Optimize bool   `json:"optimize,omitempty"`
+	Graph    string `json:"graph,omitempty"`
+	// Part names, by its extension, one of the files of a target that has several. With none, the text has them all.
+	Part string `json:"part,omitempty"`
 	Reading
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/subst"
 	"github.com/modelc/modelc/ir"
 )
@@ -39,6 +40,11 @@ func WithProperties(m *ir.Model, properties []ir.Property) *ir.Model {
 
 // Copy returns an equal model with a builder of its own.
 func Copy(m *ir.Model) *ir.Model { return rewrite{}.apply(m) }
+
+// Retype gives some variables other types, which must hold their reachable values.
+func Retype(m *ir.Model, types map[*ir.Var]*ir.Type) *ir.Model {
+	return rewrite{retyped: types}.apply(m)
+}
 
 // A rewrite copies a model, with changes to its variables.
 type rewrite struct {
@@ -123,28 +129,21 @@ func copyProperties(m, out *ir.Model, agents map[*ir.Agent]*ir.Agent, s *subst.S
 		}
 	}
 	for _, p := range m.Properties {
-		copies := map[*ir.Formula]*ir.Formula{}
-		p.Formula.Walk(func(f *ir.Formula) {
-			var args []*ir.Formula
-			for _, arg := range f.Args() {
-				args = append(args, copies[arg])
-			}
+		p.Formula = logic.Map(p.Formula, func(f *ir.Formula, args []*ir.Formula) *ir.Formula {
 			switch f.Op() {
 			case ir.Atom:
-				copies[f] = ir.NewAtom(s.Apply(f.Condition()))
+				return ir.NewAtom(s.Apply(f.Condition()))
 			case ir.Coalition:
 				var members []*ir.Agent
 				for _, agent := range f.Agents() {
 					members = append(members, agents[agent])
 				}
-				copies[f] = ir.NewCoalition(members, args[0])
+				return ir.NewCoalition(members, args[0])
 			case ir.Diamond:
-				copies[f] = ir.NewDiamond(probes[f.Probe()], args[0])
-			default:
-				copies[f] = ir.NewFormula(f.Op(), args...)
+				return ir.NewDiamond(probes[f.Probe()], args[0])
 			}
+			return logic.Rebuild(f, args)
 		})
-		p.Formula = copies[p.Formula]
 		out.Properties = append(out.Properties, p)
 	}
 }

@@ -44,3 +44,12 @@ func (s *Substitution) Apply(e *ir.Expr) *ir.Expr {
 	s.Bind(e, result)
 	return result
 }
+
+// With forgets all bindings, and gives some variables constant values.
+func (s *Substitution) With(vars []*ir.Var, values []ir.Int) *Substitution {
+	s.Reset()
+	for i, v := range vars {
+		s.Bind(v.Expr(), s.builder.Const(v.Type, values[i]))
+	}
+	return s
+}

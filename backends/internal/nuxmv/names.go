@@ -2,75 +2,29 @@ package nuxmv
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/modelc/modelc/backends/internal/ident"
 	"github.com/modelc/modelc/ir"
 )
 
 // reserved holds the keywords of NuSMV and of nuXmv.
-var reserved = func() map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsSeq(`A E F G H O S T U V X Y Z AF AG AX EF EG EX BU ABF ABG EBF EBG IN MIN MAX NAME ISA FUN READ WRITE
+var reserved = ident.Words(`A E F G H O S T U V X Y Z AF AG AX EF EG EX BU ABF ABG EBF EBG IN MIN MAX NAME ISA FUN READ WRITE
 		TRUE FALSE MODULE VAR IVAR FROZENVAR DEFINE MDEFINE CONSTANTS ASSIGN INIT INVAR TRANS FAIRNESS JUSTICE COMPASSION SPEC CTLSPEC
 		LTLSPEC PSLSPEC INVARSPEC COMPUTE CONSTRAINT CONSTARRAY ITYPE COMPID SIMPWFF NEXTWFF CTLWFF LTLWFF PSLWFF COMPWFF Word abs array
 		bool boolean case count esac extend in init max min mod next of process resize running self signed sizeof swconst toint typeof union
 		unsigned uwconst word word1 xnor xor Clock Integer Real MIRROR PARSYNTH PRED PREDICATES SAT URGENT VALID acos asin atan clock cos
-		exp floor integer ln noncontinuous pi pow real sin sqrt tan time time_since time_until`) {
-		words[word] = true
-	}
-	return words
-}()
+		exp floor integer ln noncontinuous pi pow real sin sqrt tan time time_since time_until`)
 
-// legal returns an identifier that looks like a name.
-func legal(name string) string {
-	var id strings.Builder
-	for _, r := range strings.TrimPrefix(name, "$") {
-		switch {
-		case r >= '0' && r <= '9' && id.Len() == 0:
-			id.WriteString("_" + string(r))
-		case r == '_' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9':
-			id.WriteRune(r)
-		case r > '~':
-			fmt.Fprintf(&id, "u%04x", r)
-		case r != ']':
-			id.WriteByte('_')
-		}
-	}
-	if id.Len() == 0 {
-		return "_"
-	}
-	return id.String()
-}
-
-// A scope hands out distinct identifiers.
-type scope struct {
-	taken  map[string]bool
-	suffix map[string]int
-}
-
-func newScope() *scope { return &scope{map[string]bool{}, map[string]int{}} }
-
-// claim returns an identifier for a name that is free here and in the other scopes.
-func (s *scope) claim(name string, others ...*scope) string {
-	base := legal(name)
-	id := base
-	for reserved[id] || s.taken[id] || slices.ContainsFunc(others, func(other *scope) bool { return other.taken[id] }) {
-		s.suffix[base]++
-		id = base + "_" + strconv.Itoa(s.suffix[base])
-	}
-	s.taken[id] = true
-	return id
-}
+func newScope() *ident.Scope { return ident.NewScope(reserved, ident.Loose) }
 
 // A module holds one component, or the globals.
 type module struct {
 	component     string
 	name          string
 	instance      string // "" for the root
-	scope         *scope
+	scope         *ident.Scope
 	vars, choices []*ir.Var
 	defines, body []byte
 }
@@ -84,8 +38,8 @@ type names struct {
 	defines   []string
 	symbols   map[*ir.Type][]string // only of the enumerations that are declared; the others are written as numbers
 	parameter string                // by which a module reaches the root
-	anywhere  *scope                // the names of all modules
-	global    *scope
+	anywhere  *ident.Scope          // the names of all modules
+	global    *ident.Scope
 	renamed   [][2]string
 }
 
@@ -98,7 +52,7 @@ func newNames(m *ir.Model) *names {
 	all, moduleNames := slices.Concat(m.Vars, m.Choices), newScope()
 	for _, v := range all {
 		if n.moduleOf[v.Component] == nil {
-			name := moduleNames.claim(legal(m.Name) + "_" + strings.TrimPrefix(v.Component, "$"))
+			name := moduleNames.Claim(ident.Loose(m.Name) + "_" + strings.TrimPrefix(v.Component, "$"))
 			n.moduleOf[v.Component] = &module{component: v.Component, name: name, scope: newScope()}
 			n.modules = append(n.modules, n.moduleOf[v.Component])
 		}
@@ -109,18 +63,18 @@ func newNames(m *ir.Model) *names {
 		}
 	}
 	// The names that can stay as they are choose first, then the user's other names, then ours.
-	n.nameAll(all, func(name string) bool { return legal(name) == name && !reserved[name] })
+	n.nameAll(all, func(name string) bool { return ident.Loose(name) == name && !reserved[name] })
 	n.nameAll(all, func(name string) bool { return !strings.HasPrefix(name, "$") })
 	n.nameDefines(m)
 	n.nameAll(all, func(string) bool { return true })
-	n.parameter = n.global.claim("root", n.anywhere)
+	n.parameter = n.global.Claim("root", n.anywhere)
 	n.nameSymbols(all)
 	return n
 }
 
 func (n *names) local(home *module, name string) string {
-	id := home.scope.claim(name, n.global)
-	n.anywhere.taken[id] = true
+	id := home.scope.Claim(name, n.global)
+	n.anywhere.Take(id)
 	return id
 }
 
@@ -167,7 +121,7 @@ func (n *names) nameSymbols(vars []*ir.Var) {
 		}
 		for _, symbol := range v.Type.Symbols() {
 			if ids[symbol] == "" {
-				if ids[symbol] = n.global.claim(symbol, n.anywhere); !strings.HasPrefix(v.Name, "$") {
+				if ids[symbol] = n.global.Claim(symbol, n.anywhere); !strings.HasPrefix(v.Name, "$") {
 					n.noteRenaming("the value "+symbol, symbol, ids[symbol])
 				}
 			}

@@ -13,11 +13,9 @@ func fitProperties(m, source *ir.Model) *ir.Model {
 		if f := m.Properties[i].Formula; f.IsCTL() || f.IsLTL() {
 			continue
 		}
-		source.Properties[i].Formula.Walk(func(f *ir.Formula) {
-			if p := source.Properties[i]; f.Op() == ir.Coalition {
-				panic(diag.Errorf(p.Pos, "property %s has a coalition, which SMV cannot express", p.Name).WithHint("modelc check decides it"))
-			}
-		})
+		if p := m.Properties[i]; p.Formula.HasCoalition() {
+			panic(diag.Errorf(p.Pos, "property %s has a coalition, which SMV cannot express", p.Name).WithHint("emit it with --to ispl or --to rm"))
+		}
 		if m == source {
 			m = pass.Copy(m)
 		}
@@ -31,7 +29,7 @@ func fitProperties(m, source *ir.Model) *ir.Model {
 				WithHint("modelc check decides it; for SMV, add an entry with no loop and no assume, such as void pass(void) {}"))
 		} else {
 			panic(diag.Errorf(p.Pos, "property %s mixes path quantifiers and linear time (CTL*), which SMV cannot express", p.Name).
-				WithHint("modelc check decides it; leave it out of the SMV with --only"))
+				WithHint("emit it with --to ispl, or leave it out of the SMV with --only"))
 		}
 	}
 	return m
@@ -41,7 +39,7 @@ func fitProperties(m, source *ir.Model) *ir.Model {
 func (w *writer) properties() (ids []string) {
 	names := newScope()
 	for _, p := range w.model.Properties {
-		id := names.claim(p.Name)
+		id := names.Claim(p.Name)
 		ids = append(ids, id)
 		w.comment("\n", p.Name+": "+p.Text)
 		switch f := p.Formula; {

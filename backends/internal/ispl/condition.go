@@ -1,0 +1,104 @@
+package ispl
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modelc/modelc/backends/internal/infix"
+	"github.com/modelc/modelc/backends/internal/lower"
+	"github.com/modelc/modelc/internal/choose"
+	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/internal/subst"
+	"github.com/modelc/modelc/ir"
+)
+
+// A context is a place where conditions stand.
+type context struct {
+	*writer
+	prefix         string // of variables
+	onlyEqualities bool
+}
+
+// outside returns the context of everything but the Environment itself.
+func (w *writer) outside() context { return context{writer: w, prefix: "Environment."} }
+
+func (c context) style() infix.Style {
+	return infix.Style{And: " and ", Or: " or ", Atom: c.atom, Short: func(e *ir.Expr, holds bool) string {
+		if e.Op() != ir.OpEq || c.onlyEqualities || !c.readsOnlyBits(e) {
+			return ""
+		}
+		return "(" + c.bitwise().Condition(c.Builder.Not(e), true) + ") = " + strconv.FormatBool(!holds)
+	}}
+}
+
+// bitwise writes a condition on Boolean variables as a value. MCMAS crashes on ~.
+func (c context) bitwise() infix.Style {
+	return infix.Style{And: " & ", Or: " | ", Xor: " ^ ", Atom: func(e *ir.Expr, holds bool) string {
+		if holds {
+			return c.value(e)
+		}
+		return "(" + c.value(e) + " ^ true)"
+	}}
+}
+
+func (w *writer) readsOnlyBits(e *ir.Expr) bool {
+	if lower.IsAtom(e) {
+		return e.Op() == ir.OpVar && !e.Var().IsChoice()
+	}
+	pure, known := w.isPure[e]
+	if !known {
+		pure = !slices.ContainsFunc(e.Args(), func(arg *ir.Expr) bool { return !w.readsOnlyBits(arg) })
+		w.isPure[e] = pure
+	}
+	return pure
+}
+
+func (c context) value(e *ir.Expr) string {
+	return infix.Sum(e, func(leaf *ir.Expr) string {
+		switch sort := leaf.Sort(); {
+		case leaf.Op() == ir.OpVar:
+			return c.prefix + c.names.Vars[leaf.Var()]
+		case sort == nil:
+			return leaf.Value().String()
+		case sort == ir.Bool():
+			return sort.Format(leaf.Value())
+		default:
+			return c.symbols[sort.Format(leaf.Value())]
+		}
+	})
+}
+
+func (c context) atom(e *ir.Expr, holds bool) string {
+	switch v := e.Var(); {
+	case e.Op() == ir.OpConst:
+		return c.players[0].name + "." + c.idle + " = " + strconv.FormatBool(e.IsTrue() == holds)
+	case v != nil && v.IsChoice():
+		return c.pickers[v] + ".Action = " + c.action(v, num.OfBool(holds))
+	case v != nil:
+		return c.value(e) + " = " + strconv.FormatBool(holds)
+	}
+	left, sign, right := infix.Comparison(e, holds)
+	switch v := left.Var(); {
+	case v != nil && v.IsChoice():
+		return negatedUnless(holds, c.pickers[v]+".Action = "+c.action(v, right.Value()))
+	case c.onlyEqualities && e.Op() == ir.OpEq:
+		return negatedUnless(holds, c.value(left)+" = "+c.value(right))
+	case c.onlyEqualities:
+		var equalities []string
+		for value := range choose.Valuations([]*ir.Var{v}) {
+			if subst.New(c.Builder).With([]*ir.Var{v}, value).Apply(e).IsTrue() == holds {
+				equalities = append(equalities, c.value(left)+" = "+value[0].String())
+			}
+		}
+		return "(" + strings.Join(equalities, " or ") + ")"
+	}
+	return c.value(left) + " " + sign + " " + c.value(right)
+}
+
+func negatedUnless(holds bool, atom string) string {
+	if holds {
+		return atom
+	}
+	return "!(" + atom + ")"
+}
