@@ -96,6 +96,11 @@ func (c *check) noPathExists() bool {
 	if unconstrained || !slices.ContainsFunc(c.results, func(r Result) bool { return r.Verdict == Holds }) {
 		return false
 	}
+	for i, r := range c.results {
+		if r.Trace != nil && !m.Properties[i].Invariant {
+			return false // its first state starts one
+		}
+	}
 	// Only a warning depends on it, so it may not take much longer than the verdicts did.
 	var spent time.Duration
 	for _, r := range c.results {

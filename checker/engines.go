@@ -21,7 +21,7 @@ type attempt struct {
 	quick bool
 }
 
-// How much auto lets an engine do before it turns to the next.
+// How much auto lets an engine do before it turns to the next. Agents multiply the steps of a state, so listing soon stops to pay.
 const (
 	burstValues    = 50_000
 	burstConflicts = 100_000
@@ -32,7 +32,7 @@ var (
 		return explicit.Open(m, math.MaxInt64, meter)
 	}}
 	listSome = attempt{engine: "explicit", quick: true, open: func(m *ir.Model, meter *limit.Meter) engine.Space {
-		return explicit.Open(m, burstValues/int64(len(m.Vars)+10), meter)
+		return explicit.Open(m, burstValues/int64((len(m.Vars)+10)*(1+2*len(m.Agents))), meter)
 	}}
 	loopFree = attempt{engine: "sat", quick: true, decide: func(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
 		bounded.Decide(m, burstConflicts, meter, report)

@@ -55,7 +55,7 @@ type Manager struct {
 
 func New(meter *limit.Meter) *Manager {
 	m := &Manager{meter: meter, nodes: []node{{v: leaf}}, live: 1, collect: firstCollection, allowed: math.MaxInt64}
-	m.resize(1 << 10)
+	m.resize(1 << 12)
 	return m
 }
 

@@ -30,7 +30,7 @@ func (n *Node) path() string {
 	case n.parent.Kind == '[':
 		return fmt.Sprintf("%s[%d]", n.parent.path(), n.index)
 	}
-	if !plainField.MatchString(n.Name) {
+	if len(n.Name) > 80 || !plainField.MatchString(n.Name) {
 		return fmt.Sprintf("%s[%.80q]", n.parent.path(), n.Name)
 	}
 	return n.parent.path() + "." + n.Name

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	plainField = regexp.MustCompile(`^\w{1,80}$`)
+	plainField = regexp.MustCompile(`^\w+$`)
 	jsonError  = regexp.MustCompile(`^hujson: line (\d+), column (\d+): (.*)`)
 	jsonToken  = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[][{}/\x00\x{fffd}]`)
 )

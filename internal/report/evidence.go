@@ -6,10 +6,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/diag"
@@ -24,12 +24,20 @@ type evidenceWriter struct {
 // NewEvidence returns a writer that saves all evidence, whole, as FOLDER/MODEL/PROPERTY.json and .dot.
 func NewEvidence(folder string) Writer { return &evidenceWriter{folder, map[string]bool{}} }
 
-var unsafeInName = regexp.MustCompile(`^\.|[^\pL\pN._-]`)
+// safeInName keeps letters, digits and a few signs.
+func safeInName(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsNumber(r) || strings.ContainsRune("._-", r) {
+		return r
+	}
+	return '_'
+}
 
 // claim returns a new path in a folder, also where the file system ignores case.
 func (w *evidenceWriter) claim(folder, name string) string {
 	const longest = 100
-	name = unsafeInName.ReplaceAllString(strings.ToValidUTF8(name[:min(len(name), longest)], ""), "_")
+	if name = strings.Map(safeInName, strings.ToValidUTF8(name[:min(len(name), longest)], "")); strings.HasPrefix(name, ".") {
+		name = "_" + name[1:]
+	}
 	base := filepath.Join(folder, cmp.Or(name, "_"))
 	path := base
 	for n := 2; w.taken[strings.ToLower(path)]; n++ {

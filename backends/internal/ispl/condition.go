@@ -1,6 +1,7 @@
 package ispl
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +17,23 @@ import (
 // A context is a place where conditions stand.
 type context struct {
 	*writer
-	prefix         string // of variables
+	inside         *player // nil outside all agents
 	onlyEqualities bool
 }
 
-// outside returns the context of everything but the Environment itself.
-func (w *writer) outside() context { return context{writer: w, prefix: "Environment."} }
+func (c context) variable(v *ir.Var) string {
+	if c.homes[v] == c.inside {
+		return c.names.Vars[v]
+	}
+	return c.homes[v].name + "." + c.names.Vars[v]
+}
+
+func (c context) picks(choice *ir.Var, value ir.Int) string {
+	if c.homes[choice] == c.inside {
+		return "Action = " + c.action(choice, value)
+	}
+	return c.homes[choice].name + ".Action = " + c.action(choice, value)
+}
 
 func (c context) style() infix.Style {
 	return infix.Style{And: " and ", Or: " or ", Atom: c.atom, Short: func(e *ir.Expr, holds bool) string {
@@ -58,7 +70,7 @@ func (c context) value(e *ir.Expr) string {
 	return infix.Sum(e, func(leaf *ir.Expr) string {
 		switch sort := leaf.Sort(); {
 		case leaf.Op() == ir.OpVar:
-			return c.prefix + c.names.Vars[leaf.Var()]
+			return c.variable(leaf.Var())
 		case sort == nil:
 			return leaf.Value().String()
 		case sort == ir.Bool():
@@ -72,16 +84,17 @@ func (c context) value(e *ir.Expr) string {
 func (c context) atom(e *ir.Expr, holds bool) string {
 	switch v := e.Var(); {
 	case e.Op() == ir.OpConst:
-		return c.players[0].name + "." + c.idle + " = " + strconv.FormatBool(e.IsTrue() == holds)
+		some := c.variable(cmp.Or(c.inside, c.players[0]).vars[0])
+		return negatedUnless(e.IsTrue() == holds, some+" = "+some)
 	case v != nil && v.IsChoice():
-		return c.pickers[v] + ".Action = " + c.action(v, num.OfBool(holds))
+		return c.picks(v, num.OfBool(holds))
 	case v != nil:
 		return c.value(e) + " = " + strconv.FormatBool(holds)
 	}
 	left, sign, right := infix.Comparison(e, holds)
 	switch v := left.Var(); {
 	case v != nil && v.IsChoice():
-		return negatedUnless(holds, c.pickers[v]+".Action = "+c.action(v, right.Value()))
+		return negatedUnless(holds, c.picks(v, right.Value()))
 	case c.onlyEqualities && e.Op() == ir.OpEq:
 		return negatedUnless(holds, c.value(left)+" = "+c.value(right))
 	case c.onlyEqualities:

@@ -58,7 +58,7 @@ func (w *writer) newFormulas() *formulas {
 }
 
 func (f *formulas) evaluate(name string, e *ir.Expr) string {
-	f.evaluated = append(f.evaluated, name+" if "+f.outside().style().Condition(e, true)+";")
+	f.evaluated = append(f.evaluated, name+" if "+context{writer: f.writer}.style().Condition(e, true)+";")
 	return name
 }
 

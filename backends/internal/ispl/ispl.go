@@ -1,5 +1,4 @@
-// Package ispl writes a model for MCMAS. Agents cannot read each other there, so all state
-// is the Environment's, and an agent only picks the value of one choice, as its action.
+// Package ispl writes a model for MCMAS.
 package ispl
 
 import (
@@ -21,24 +20,17 @@ var reserved = ident.Words(`Semantics MultiAssignment SingleAssignment MA SA Age
 	Actions Action Protocol Other Evolution Evaluation InitStates Groups Fairness Formulae end boolean true false if and or LTL
 	A E X F G U K O AG EG AX EX AF EF GK GCK DK`)
 
-// A player is an agent of ISPL.
-type player struct {
-	name   string
-	owner  *ir.Agent // nil for nature
-	choice *ir.Var   // nil if it has nothing to pick
-}
-
 type writer struct {
 	*lower.Model
-	names   *lower.Names
-	meter   *limit.Meter
-	out     bytes.Buffer
-	players []player
-	pickers map[*ir.Var]string
-	symbols map[string]string
-	idle    string // the one variable of each player, which is always true
-	isPure  map[*ir.Expr]bool
-	sizes   lower.Sizes
+	names       *lower.Names
+	meter       *limit.Meter
+	out         bytes.Buffer
+	environment *player
+	players     []*player
+	homes       map[*ir.Var]*player // also of choices
+	symbols     map[string]string
+	isPure      map[*ir.Expr]bool
+	sizes       lower.Sizes
 }
 
 // Write panics with a *diag.Error if ISPL cannot express the model.
@@ -46,13 +38,16 @@ func Write(source *ir.Model, meter *limit.Meter) lower.Text {
 	m := lower.Lower(source, lower.Target{Name: "ISPL", Sums: true, Fairness: true, LinearTime: true}, meter)
 	w := &writer{
 		Model: m, names: lower.NewNames(m, reserved), meter: meter,
-		pickers: map[*ir.Var]string{}, symbols: map[string]string{}, isPure: map[*ir.Expr]bool{}, sizes: lower.Sizes{},
+		environment: &player{name: "Environment"}, homes: map[*ir.Var]*player{},
+		symbols: map[string]string{}, isPure: map[*ir.Expr]bool{}, sizes: lower.Sizes{},
 	}
 	w.refuseIfTooLarge(source)
 	w.castPlayers()
+	w.nameSymbols()
+	w.houseVariables()
 	formulas := w.newFormulas()
 	w.line("", "Semantics = SingleAssignment;")
-	w.environment()
+	w.writeEnvironment()
 	for _, p := range w.players {
 		w.agent(p)
 	}
@@ -78,24 +73,7 @@ func (w *writer) line(indent string, parts ...string) {
 
 func (w *writer) comment(indent, text string) { w.out.WriteString(infix.Comment(indent, text)) }
 
-// castPlayers gives each choice a player. ISPL needs one for each agent, and at least one in all.
-func (w *writer) castPlayers() {
-	for _, owner := range append(slices.Clone(w.Agents), nil) {
-		own := slices.DeleteFunc(slices.Clone(w.Choices), func(v *ir.Var) bool { return v.Owner != owner })
-		if owner != nil && len(own) <= 1 {
-			w.players = append(w.players, player{w.names.Agents[owner], owner, append(own, nil)[0]})
-			continue
-		}
-		for _, v := range own {
-			w.players = append(w.players, player{w.names.Vars[v], owner, v})
-		}
-	}
-	if len(w.players) == 0 {
-		w.players = []player{{name: w.names.Claim("Nobody")}}
-	}
-	for _, p := range w.players {
-		w.pickers[p.choice] = p.name
-	}
+func (w *writer) nameSymbols() {
 	for _, v := range slices.Concat(w.Vars, w.Choices) {
 		for _, symbol := range v.Type.Symbols() {
 			if w.symbols[symbol] != "" {
@@ -108,7 +86,6 @@ func (w *writer) castPlayers() {
 			}
 		}
 	}
-	w.idle = w.names.Claim("present")
 }
 
 // action returns the name of a choice's value.
@@ -131,27 +108,37 @@ func (w *writer) word(text string) string {
 	return w.symbols[text]
 }
 
-func (w *writer) environment() {
+func (w *writer) writeEnvironment() {
 	w.line("", "")
 	w.line("", "Agent Environment")
-	w.line("  ", "Obsvars:")
-	for i, v := range w.Vars {
-		if _, isBit := w.Bits[v]; !isBit && v.Component != "" && (i == 0 || w.Vars[i-1].Component != v.Component) {
-			w.comment("    ", strings.TrimPrefix(v.Component, "$"))
-		}
-		w.line("    ", w.names.Vars[v], " : ", w.typeOf(v), ";")
-	}
-	w.line("  ", "end Obsvars")
+	w.declare("Obsvars", w.environment.vars)
 	w.line("  ", "Actions = {};")
 	w.line("  ", "Protocol: end Protocol")
+	w.evolution(w.environment)
+}
+
+func (w *writer) declare(section string, vars []*ir.Var) {
+	w.line("  ", section, ":")
+	for _, v := range vars {
+		w.line("    ", w.names.Vars[v], " : ", w.typeOf(v), ";")
+	}
+	w.line("  ", "end ", section)
+}
+
+// evolution also ends the agent.
+func (w *writer) evolution(p *player) {
 	w.line("  ", "Evolution:")
-	for _, c := range w.Components() {
-		w.comment("    ", cmp.Or(strings.TrimPrefix(c.Name, "$"), "globals"))
-		for _, v := range c.Vars {
-			for _, r := range w.Rules[v] {
-				w.rule(v, r)
-			}
+	vars, start := w.Ordered(p.vars), w.out.Len()
+	for i, v := range vars {
+		if p == w.environment && (i == 0 || vars[i-1].Component != v.Component) {
+			w.comment("    ", cmp.Or(strings.TrimPrefix(v.Component, "$"), "globals"))
 		}
+		for _, r := range w.Rules[v] {
+			context{writer: w, inside: p}.rule(v, r)
+		}
+	}
+	if p != w.environment && w.out.Len() == start { // an agent needs a line
+		context{writer: w, inside: p}.rule(vars[0], lower.Rule{Guard: w.Builder.Bool(true), Value: vars[0].Expr()})
 	}
 	w.line("  ", "end Evolution")
 	w.line("", "end Agent")
@@ -171,27 +158,24 @@ func (w *writer) typeOf(v *ir.Var) string {
 	return v.Type.Values().String()
 }
 
-func (w *writer) rule(v *ir.Var, r lower.Rule) {
-	inside := context{writer: w}
+func (c context) rule(v *ir.Var, r lower.Rule) {
 	assign := func(value string, guard *ir.Expr) {
-		if guard.IsTrue() {
-			w.line("    ", w.names.Vars[v], " = ", value, " if ", w.names.Vars[v], " = ", w.names.Vars[v], ";")
-		} else if !guard.IsFalse() {
-			w.line("    ", w.names.Vars[v], " = ", value, " if ", inside.style().Condition(guard, true), ";")
+		if !guard.IsFalse() {
+			c.line("    ", c.names.Vars[v], " = ", value, " if ", c.style().Condition(guard, true), ";")
 		}
 	}
-	switch b := w.Builder; {
+	switch b := c.Builder; {
 	case v.Type != ir.Bool() || r.Value.Op() == ir.OpConst:
-		assign(inside.value(r.Value), r.Guard)
-	case w.readsOnlyBits(r.Value):
-		assign(inside.bitwise().Condition(r.Value, true), r.Guard)
+		assign(c.value(r.Value), r.Guard)
+	case c.readsOnlyBits(r.Value):
+		assign(c.bitwise().Condition(r.Value, true), r.Guard)
 	default:
 		assign("true", b.And(r.Guard, r.Value))
 		assign("false", b.And(r.Guard, b.Not(r.Value)))
 	}
 }
 
-func (w *writer) agent(p player) {
+func (w *writer) agent(p *player) {
 	actions := func(values iter.Seq[ir.Int]) string {
 		if p.choice == nil {
 			return "{" + w.word("pass") + "};"
@@ -208,34 +192,31 @@ func (w *writer) agent(p player) {
 	}
 	w.line("", "")
 	w.line("", "Agent ", p.name)
-	w.line("  ", "Vars: ", w.idle, " : boolean; end Vars")
+	w.declare("Vars", p.vars)
 	w.line("  ", "Actions = ", actions(all))
 	w.line("  ", "Protocol:")
 	for _, move := range moves {
-		guard := w.idle + " = true"
-		if !move.Guard.IsTrue() {
-			guard = w.outside().style().Condition(move.Guard, true)
+		guard := "Other"
+		if len(moves) > 1 || !move.Guard.IsTrue() {
+			guard = context{writer: w, inside: p}.style().Condition(move.Guard, true)
 		}
 		w.line("    ", guard, " : ", actions(slices.Values(move.Values)))
 	}
 	w.line("  ", "end Protocol")
-	w.line("  ", "Evolution: ", w.idle, " = true if ", w.idle, " = true; end Evolution")
-	w.line("", "end Agent")
+	w.evolution(p)
 }
 
 func (w *writer) initialStates() {
-	start := w.outside()
-	start.onlyEqualities = true
+	start := context{writer: w, onlyEqualities: true}
 	var parts []string
-	for _, p := range w.players {
-		parts = append(parts, p.name+"."+w.idle+" = true")
-	}
-	for _, v := range w.Vars {
-		if v.Init != nil {
-			parts = append(parts, start.value(v.Expr())+" = "+start.value(v.Init))
+	for _, p := range append([]*player{w.environment}, w.players...) {
+		for _, v := range p.vars {
+			if v.Init != nil {
+				parts = append(parts, start.value(v.Expr())+" = "+start.value(v.Init))
+			}
 		}
 	}
-	if style := start.style(); !w.Init.IsTrue() {
+	if style := start.style(); !w.Init.IsTrue() || len(parts) == 0 {
 		parts = append(parts, style.Operand(w.Init, true, style.And))
 	}
 	w.line("", "")

@@ -92,18 +92,27 @@ type Component struct {
 	Vars []*ir.Var
 }
 
-// Components returns the variables by component, with the bits of each word together.
-func (m *Model) Components() (components []Component) {
-	vars, index := slices.Clone(m.Vars), map[string]int{}
-	slices.SortStableFunc(vars, func(a, b *ir.Var) int {
-		return cmp.Or(cmp.Or(m.Bits[a].Word, a).Index()-cmp.Or(m.Bits[b].Word, b).Index(), m.Bits[a].Place-m.Bits[b].Place)
-	})
+// Ordered returns some variables by component, with the bits of each word together.
+func (m *Model) Ordered(vars []*ir.Var) []*ir.Var {
+	word := func(v *ir.Var) int { return cmp.Or(m.Bits[v].Word, v).Index() }
+	first := map[string]int{}
 	for _, v := range vars {
-		if _, known := index[v.Component]; !known {
-			index[v.Component], components = len(components), append(components, Component{Name: v.Component})
+		if known, has := first[v.Component]; !has || word(v) < known {
+			first[v.Component] = word(v)
 		}
-		c := &components[index[v.Component]]
-		c.Vars = append(c.Vars, v)
+	}
+	return slices.SortedStableFunc(slices.Values(vars), func(a, b *ir.Var) int {
+		return cmp.Or(first[a.Component]-first[b.Component], word(a)-word(b), m.Bits[a].Place-m.Bits[b].Place)
+	})
+}
+
+func (m *Model) Components() (components []Component) {
+	for _, v := range m.Ordered(m.Vars) {
+		if len(components) == 0 || components[len(components)-1].Name != v.Component {
+			components = append(components, Component{Name: v.Component})
+		}
+		last := &components[len(components)-1]
+		last.Vars = append(last.Vars, v)
 	}
 	return components
 }

@@ -16,7 +16,7 @@ type game struct {
 	*space
 	own       bdd.Ref // a cube
 	relations []*relation
-	moves     set // of states and the coalition's choices: those that have a successor
+	moves     set // of states and the coalition's choices: those that have a successor, as far as the states are reachable
 }
 
 // newGame returns a game that is held in the current scope.
@@ -44,22 +44,22 @@ func (s *space) newGame(coalition []*ir.Agent) game {
 		if s.options.NeverExact || !s.dd.Within(t.firstBudget(), func() { r = s.relate(t, bdd.True, isOwn) }) {
 			r = s.relate(t, reachable[from], isOwn)
 		}
-		g.relations[e.Index], held = r, append(append(held, r.clusters...), r.backward...)
-		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(s.dd.And(reachable[from], ownInType), s.pullBack(t, r, bdd.True)))
+		g.relations[e.Index], held = r, append(held, r.refs()...)
+		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(ownInType, s.pullBack(t, r, bdd.True)))
 	}
 	return g
 }
 
-// canForce returns those of some states at a node where a move of the coalition has all its successors in target.
+// canForce returns those of some reachable states at a node where a move of the coalition has all its successors in target.
 func (g game) canForce(n *control.Node, among bdd.Ref, target set) bdd.Ref {
-	safe := g.dd.And(g.moves[n.Index], among)
-	for _, e := range n.Out {
-		outside := g.dd.And(g.reach.seen[e.To.Index], target[e.To.Index].Not())
-		if safe != bdd.False && outside != bdd.False {
-			safe = g.dd.And(safe, g.pullBack(g.transition(e), g.relations[e.Index], outside).Not())
-		}
+	if among == bdd.False {
+		return bdd.False
 	}
-	return g.dd.Exists(safe, g.own)
+	escapes := bdd.False
+	for _, e := range n.Out {
+		escapes = g.dd.Or(escapes, g.pullBack(g.transition(e), g.relations[e.Index], target[e.To.Index].Not()))
+	}
+	return g.dd.And(among, g.dd.AndExists(g.moves[n.Index], escapes.Not(), g.own))
 }
 
 // A ring is the winning states at one node after a round of the fixpoint that changed them.
@@ -78,7 +78,7 @@ func (s *space) enforces(coalition *ir.Formula) set {
 	sure, middle := b, reachable
 	switch path.Op() {
 	case ir.Next:
-		return s.combine(func(n int) bdd.Ref { return g.canForce(s.graph.Nodes[n], bdd.True, a) })
+		return s.combine(func(n int) bdd.Ref { return g.canForce(s.graph.Nodes[n], reachable[n], a) })
 	case ir.Until:
 		middle = a
 	case ir.Always:

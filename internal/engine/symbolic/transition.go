@@ -19,6 +19,10 @@ type transition struct {
 	guard   aig.Lit // with the types of the choices
 	writes  []bitWrite
 	written bdd.Ref // a cube
+	// An input is a write of choices that nothing else reads. It is kept out of the clusters,
+	// so a set of successors is rid of it before the rest of the relation meets that set.
+	inputs     []bitWrite
+	inputTypes aig.Lit
 
 	relation *relation // right on all reachable states; nil if that was too costly so far
 	budget   int64     // of the last attempt at an exact relation
@@ -33,19 +37,35 @@ type bitWrite struct {
 type relation struct {
 	clusters          []bdd.Ref
 	forward, backward []bdd.Ref // the cube to quantify with each cluster
+	inputs, inputCube bdd.Ref   // over primed bits and the choices that are kept
 }
 
 func (s *space) transition(e *control.Edge) *transition {
 	if t := s.transitions[e.Index]; t != nil {
 		return t
 	}
-	t := &transition{guard: s.circuits.Condition(e.Guard)}
-	read := []*ir.Expr{e.Guard}
+	t := &transition{guard: s.circuits.Condition(e.Guard), inputTypes: aig.True}
+	reads, readers := make([][]*ir.Var, len(e.Updates)), map[*ir.Var]int{}
+	for _, v := range ir.Support(e.Guard) {
+		readers[v]++
+	}
+	for i, u := range e.Updates {
+		reads[i] = ir.Support(u.Value)
+		for _, v := range reads[i] {
+			readers[v]++
+		}
+	}
 	var written []bdd.Var
-	for _, u := range e.Updates {
-		read = append(read, u.Value)
+	read := []*ir.Expr{e.Guard}
+	for i, u := range e.Updates {
+		list := &t.writes
+		if len(reads[i]) == 1 && reads[i][0].IsChoice() && readers[reads[i][0]] == 1 && width(u.Var) <= narrowWidth*2 {
+			list, t.inputTypes = &t.inputs, s.circuits.And(t.inputTypes, s.circuits.InType(reads[i][0]))
+		} else {
+			read = append(read, u.Value)
+		}
 		for i, value := range s.circuits.Bits(u.Value, width(u.Var)) {
-			t.writes, written = append(t.writes, bitWrite{s.bits[u.Var][i], value}), append(written, s.bits[u.Var][i])
+			*list, written = append(*list, bitWrite{s.bits[u.Var][i], value}), append(written, s.bits[u.Var][i])
 		}
 	}
 	for _, v := range ir.Support(read...) {
@@ -75,13 +95,17 @@ func (s *space) relationOn(e *control.Edge, states bdd.Ref) *relation {
 		t.relation = s.relate(t, s.reach.seen[e.From.Index], nil)
 	}
 	if r := t.relation; r != nil {
-		s.pinned = append(s.pinned, slices.Concat(r.clusters, r.forward, r.backward)...)
+		s.pinned = append(s.pinned, r.refs()...)
 		return r
 	}
 	before := s.dd.Work()
 	r := s.relate(t, states, nil)
 	t.spent += s.dd.Work() - before
 	return r
+}
+
+func (r *relation) refs() []bdd.Ref {
+	return slices.Concat(r.clusters, r.forward, r.backward, []bdd.Ref{r.inputs, r.inputCube})
 }
 
 func (t *transition) firstBudget() int64 { return firstBudget + 200*int64(len(t.writes)) }
@@ -137,12 +161,28 @@ func (s *space) schedule(t *transition, clusters []bdd.Ref, keep map[bdd.Var]boo
 			forward[i], backward[i] = append(forward[i], v), append(backward[i], v)
 		}
 	}
-	r := &relation{}
+	for _, w := range t.inputs {
+		forward[last[w.bit]] = append(forward[last[w.bit]], w.bit)
+	}
+	r := s.relateInputs(t, keep)
 	for i, cluster := range clusters {
 		r.clusters = append(r.clusters, s.dd.Exists(cluster, s.dd.Cube(private[i])))
 		r.forward, r.backward = append(r.forward, s.dd.Cube(forward[i])), append(r.backward, s.dd.Cube(backward[i]))
 	}
 	return r
+}
+
+func (s *space) relateInputs(t *transition, keep map[bdd.Var]bool) *relation {
+	if len(t.inputs) == 0 {
+		return &relation{inputs: bdd.True, inputCube: bdd.True}
+	}
+	build := s.under(bdd.True)
+	inputs, twins := build(t.inputTypes), []bdd.Var(nil)
+	for _, w := range t.inputs {
+		inputs, twins = s.dd.And(inputs, s.dd.Iff(s.dd.Var(w.bit.Primed()), build(w.value))), append(twins, w.bit.Primed())
+	}
+	hidden := slices.DeleteFunc(s.dd.Support(inputs), func(v bdd.Var) bool { return !s.isChoice[v] || keep[v] })
+	return &relation{inputs: s.dd.Exists(inputs, s.dd.Cube(hidden)), inputCube: s.dd.Cube(twins)}
 }
 
 // image returns the states that an edge leads to from some reachable states.
@@ -151,7 +191,7 @@ func (s *space) image(e *control.Edge, from bdd.Ref) bdd.Ref {
 	for i, cluster := range r.clusters {
 		from = s.dd.AndExists(from, cluster, r.forward[i])
 	}
-	return s.dd.Unprime(from, s.transition(e).written)
+	return s.dd.Unprime(s.dd.And(from, r.inputs), s.transition(e).written)
 }
 
 // preimage returns those of some reachable states from which an edge leads to others.
@@ -163,7 +203,7 @@ func (s *space) preimage(e *control.Edge, among, to bdd.Ref) bdd.Ref {
 }
 
 func (s *space) pullBack(t *transition, r *relation, to bdd.Ref) bdd.Ref {
-	to = s.dd.Prime(to, t.written)
+	to = s.dd.AndExists(s.dd.Prime(to, t.written), r.inputs, r.inputCube)
 	for i, cluster := range r.clusters {
 		to = s.dd.AndExists(to, cluster, r.backward[i])
 	}
@@ -173,9 +213,9 @@ func (s *space) pullBack(t *transition, r *relation, to bdd.Ref) bdd.Ref {
 // choices returns the choices with which an edge leads from one state to another.
 func (s *space) choices(e *control.Edge, from, to bdd.Assignment) ir.Valuation {
 	t, state := s.transition(e), s.dd.Minterm(s.stateBits, from)
-	fitting := s.under(state)(t.guard)
+	fitting := s.under(state)(s.circuits.And(t.guard, t.inputTypes))
 	build := s.under(s.dd.And(state, fitting))
-	for _, w := range t.writes {
+	for _, w := range slices.Concat(t.writes, t.inputs) {
 		value := build(w.value)
 		if !to[w.bit] {
 			value = value.Not()
