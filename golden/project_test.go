@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ import (
 	"github.com/modelc/modelc/internal/peer"
 )
 
-var record = flag.Bool("record", false, "run NuSMV on the golden files, and store its answers")
+var record = flag.Bool("record", false, "run the real checkers on the golden files, and store their answers")
 
 func TestOwnGoldenFilesMatch(t *testing.T) {
 	paths, err := Find("testdata")
@@ -31,8 +32,8 @@ func TestOwnGoldenFilesMatch(t *testing.T) {
 	}
 }
 
-// answers gives the hash of an SMV file, and a verdict for each of its properties, from us and from NuSMV.
-func answers(t *testing.T, path string, live bool) (ours, theirs string) {
+// answers gives the hash of an emitted model, and a verdict for each of its properties, from us and from the tool.
+func answers(t *testing.T, tool peer.Tool, path string, live bool) (ours, theirs string) {
 	must := func(err error) {
 		if err != nil {
 			t.Fatal(path, ": ", err)
@@ -44,18 +45,26 @@ func answers(t *testing.T, path string, live bool) (ours, theirs string) {
 	must(err)
 	data, err := os.ReadFile(filepath.Join(filepath.Dir(path), header.Source))
 	must(err)
-	source, err := frontend.Load(t.Context(), header.Source, data, frontend.Options{Only: header.Only, Chain: header.Chain})
+	source, err := frontend.Load(t.Context(), header.Source, data, frontend.Options{
+		Properties: header.Properties, Only: header.Only, Chain: header.Chain, Encoding: header.Encoding,
+	})
 	must(err)
-	output, err := backends.Emit(t.Context(), source.Model, backends.Options{Target: "smv"})
+	output, err := backends.Emit(t.Context(), source.Model, backends.Options{Target: tool.Target})
 	must(err)
+	var texts [][]byte
+	for _, file := range output.Files {
+		text, err := os.ReadFile(strings.TrimSuffix(path, filepath.Ext(path)) + file.Extension)
+		must(err)
+		texts = append(texts, text)
+	}
 	report, err := checker.Check(t.Context(), source.Model, checker.Options{})
 	must(err)
 	var holds map[string]bool
 	if live {
-		holds, err = peer.NuSMV(t.Context(), text)
+		holds, err = tool.Run(t.Context(), texts)
 		must(err)
 	}
-	ours = fmt.Sprintf("%s %x", filepath.Base(path), sha256.Sum256(text))
+	ours = fmt.Sprintf("%s %x", filepath.Base(path), sha256.Sum256(slices.Concat(texts...)))
 	theirs = ours
 	for i, name := range output.Properties {
 		ours += fmt.Sprintf(" %s=%s", name, report.Results[i].Verdict)
@@ -66,13 +75,23 @@ func answers(t *testing.T, path string, live bool) (ours, theirs string) {
 	return ours + "\n", theirs + "\n"
 }
 
-func TestNuSMVAgreesOnTheGoldenFiles(t *testing.T) {
-	const answersFile = "testdata/nusmv.txt"
-	_, missing := exec.LookPath(peer.NuSMVCommand)
-	paths, _ := filepath.Glob("testdata/*.smv")
+func TestPeersAgreeOnTheGoldenFiles(t *testing.T) {
+	for _, tool := range peer.Tools {
+		t.Run(tool.Command, func(t *testing.T) { compareAnswers(t, tool) })
+	}
+}
+
+func compareAnswers(t *testing.T, tool peer.Tool) {
+	t.Parallel()
+	answersFile := "testdata/" + strings.ToLower(tool.Command) + ".txt"
+	_, missing := exec.LookPath(tool.Command)
+	paths, _ := filepath.Glob("testdata/*." + tool.Target)
+	if len(paths) == 0 {
+		t.Fatal("there is no golden file for this tool")
+	}
 	var ours, theirs strings.Builder
 	for _, path := range paths {
-		our, their := answers(t, path, missing == nil || *record)
+		our, their := answers(t, tool, path, missing == nil || *record)
 		ours.WriteString(our)
 		theirs.WriteString(their)
 	}
@@ -83,14 +102,14 @@ func TestNuSMVAgreesOnTheGoldenFiles(t *testing.T) {
 	}
 	t.Run("recorded", func(t *testing.T) {
 		if recorded, err := os.ReadFile(answersFile); err != nil || string(recorded) != ours.String() {
-			t.Errorf("%v\n%s\nIf a golden file has changed, run go test ./golden -record with NuSMV on the PATH.", err, unified(answersFile, string(recorded), ours.String()))
+			t.Errorf("%v\n%s\nIf a golden file has changed, run go test ./golden -record with the checkers on the PATH.", err, unified(answersFile, string(recorded), ours.String()))
 		}
 	})
 	t.Run("live", func(t *testing.T) {
 		if missing != nil {
-			t.Skip("NuSMV is not on the PATH")
+			t.Skip(tool.Command, " is not on the PATH")
 		}
-		if diff := unified("NuSMV's answers", theirs.String(), ours.String()); diff != "" {
+		if diff := unified(tool.Command+"'s answers", theirs.String(), ours.String()); diff != "" {
 			t.Error(diff)
 		}
 	})

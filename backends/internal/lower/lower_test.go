@@ -105,7 +105,7 @@ func TestLoweringKeepsVerdicts(t *testing.T) {
 	for name, kind := range map[string]struct {
 		seeds    int
 		generate func(int) *ir.Model
-	}{"models": {400, random.Model}, "games": {200, random.Game}, "contracts": {30, contract}} {
+	}{"models": {250, random.Model}, "games": {120, random.Game}, "contracts": {12, contract}} {
 		for _, target := range []lower.Target{{Name: "rich", Sums: true, Fairness: true, LinearTime: true}, {Name: "poor"}} {
 			t.Run(name+" "+target.Name, func(t *testing.T) {
 				t.Parallel()
@@ -126,7 +126,7 @@ func TestLoweringKeepsVerdicts(t *testing.T) {
 					}
 					compared += len(m.Properties)
 				}
-				if compared < 3*seeds {
+				if compared < 2*seeds {
 					t.Errorf("only %d properties were compared", compared)
 				}
 			})

@@ -40,7 +40,8 @@ func measure(folder string, command ...string) (best cost, err error) {
 	return best, nil
 }
 
-func compileSpeed(folder, modelc string) error {
+func compileSpeed(b bench) error {
+	folder, modelc := b.folder, b.modelc
 	shapes := []struct {
 		name string
 		text func(statements int) string

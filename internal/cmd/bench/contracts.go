@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,15 +14,14 @@ import (
 	"github.com/modelc/modelc/internal/random"
 )
 
-const timeLimit = time.Minute
-
 type instance struct {
 	name string
 	args []string
 }
 
 // contractSpeed checks accounts and chains with modelc, and their emitted SMV with NuSMV.
-func contractSpeed(folder, modelc string) error {
+func contractSpeed(b bench) error {
+	folder, modelc := b.folder, b.modelc
 	var instances []instance
 	for _, size := range [][2]int{{5, 5}, {10, 10}, {20, 25}, {30, 40}, {40, 50}} {
 		path := filepath.Join(folder, fmt.Sprintf("account%d.json", size[0]))
@@ -38,7 +35,7 @@ func contractSpeed(folder, modelc string) error {
 		instances = append(instances, instance{fmt.Sprintf("escrow, %d nodes, %d confirmations", size[0], size[1]), []string{"examples/escrow.c", "--chain", ledger}})
 	}
 	fmt.Println("| model | modelc | NuSMV | modelc / NuSMV |\n|---|---|---|---|")
-	logSum := 0.0
+	var ratios []float64
 	for _, in := range instances {
 		ours, theirs, err := race(modelc, in)
 		if err != nil {
@@ -50,9 +47,9 @@ func contractSpeed(folder, modelc string) error {
 		}
 		ratio := ours.Seconds() / theirs.Seconds()
 		fmt.Printf("| %s | %.2f s | %s%.2f s | %s%.3f |\n", in.name, ours.Seconds(), above, theirs.Seconds(), below, ratio)
-		logSum += math.Log(ratio)
+		ratios = append(ratios, ratio)
 	}
-	fmt.Printf("| geometric mean | | | %.3f |\n", math.Exp(logSum/float64(len(instances))))
+	fmt.Printf("| geometric mean | | | %.3f |\n", geometricMean(ratios))
 	return nil
 }
 
@@ -60,13 +57,8 @@ var specificationName = regexp.MustCompile(`(?m)^\w+SPEC NAME (\S+)`)
 
 // race returns both wall times. It is an error if modelc leaves a verdict open, or NuSMV gives another.
 func race(modelc string, in instance) (ours, theirs time.Duration, err error) {
-	start := time.Now()
-	out, _ := exec.Command(modelc, append([]string{"check", "--format", "json", "--timeout", timeLimit.String()}, in.args...)...).Output()
-	ours = time.Since(start)
-	var report struct {
-		Models []struct{ Properties []struct{ Verdict string } }
-	}
-	if err := json.Unmarshal(out, &report); err != nil {
+	verdicts, ours, err := check(modelc, in.args...)
+	if err != nil {
 		return 0, 0, err
 	}
 	text, err := exec.Command(modelc, append([]string{"emit", "--to", "smv"}, in.args...)...).Output()
@@ -75,13 +67,13 @@ func race(modelc string, in instance) (ours, theirs time.Duration, err error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
-	start = time.Now()
+	start := time.Now()
 	holds, err := peer.NuSMV(ctx, text)
 	if theirs = min(time.Since(start), timeLimit); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return 0, 0, err
 	}
 	for i, match := range specificationName.FindAllSubmatch(text, -1) {
-		verdict := report.Models[0].Properties[i].Verdict
+		verdict := verdicts[i]
 		if verdict == "unknown" || err == nil && holds[string(match[1])] != (verdict == "holds") {
 			return 0, 0, fmt.Errorf("modelc says %s of %s, and NuSMV %v", verdict, match[1], holds)
 		}

@@ -74,7 +74,7 @@ func (c *encoding) newVar(choice bool) bdd.Var {
 
 // under returns a function that builds diagrams that are right wherever care holds. They can be far
 // smaller than the exact ones: a product of two words is, if few of their values occur.
-// The function is valid until the next call of under, or the next collection.
+// The function is valid for the circuits made so far, until the next call of under or the next collection.
 func (c *encoding) under(care bdd.Ref) func(aig.Lit) bdd.Ref {
 	c.epoch++
 	c.built = append(c.built, make([]builtGate, c.circuits.Len()-len(c.built))...)

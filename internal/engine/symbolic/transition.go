@@ -213,7 +213,8 @@ func (s *space) pullBack(t *transition, r *relation, to bdd.Ref) bdd.Ref {
 // choices returns the choices with which an edge leads from one state to another.
 func (s *space) choices(e *control.Edge, from, to bdd.Assignment) ir.Valuation {
 	t, state := s.transition(e), s.dd.Minterm(s.stateBits, from)
-	fitting := s.under(state)(s.circuits.And(t.guard, t.inputTypes))
+	legal := s.circuits.And(t.guard, t.inputTypes)
+	fitting := s.under(state)(legal)
 	build := s.under(s.dd.And(state, fitting))
 	for _, w := range slices.Concat(t.writes, t.inputs) {
 		value := build(w.value)
