@@ -33,6 +33,9 @@ type Options struct {
 	MaxMemory int64
 	// CountStates asks for Report.ReachableStates.
 	CountStates bool
+	// Abstract decides each property on the quotient of the reachable states by alternating bisimulation, which keeps
+	// its verdict. If they are too many to list, Engine checks the model itself, and there is a warning.
+	Abstract bool
 }
 
 // A Result is what was found out about one property.
@@ -41,6 +44,8 @@ type Result struct {
 	Engine  string        // the one that decided
 	Time    time.Duration // since the verdict before it; work that properties share counts for the first
 	Reason  string        // why the verdict is Unknown
+	// ConcreteStates and AbstractStates are the sizes before and after Options.Abstract, or 0.
+	ConcreteStates, AbstractStates int
 	// Trace is a counterexample, or a witness of a property that holds. It may be nil in the second case.
 	// If it ends in a game, frontend.Source.Explain reads the strategy and validates it.
 	Trace *ir.Trace
@@ -70,8 +75,13 @@ func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, e
 	for i := range c.results {
 		c.results[i].Verdict = Unknown
 	}
-	c.decideAll()
 	report = &Report{Results: c.results}
+	if options.Abstract && len(m.Properties) > 0 {
+		if err := c.guarded(c.abstract); err != nil {
+			report.Warnings = append(report.Warnings, "the model is checked as it is, and not abstracted: "+err.Error())
+		}
+	}
+	c.decideAll()
 	if c.noPathExists() {
 		report.Warnings = append(report.Warnings, "no run survives its assumptions, so every property holds for want of a counterexample")
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/modelc/modelc/internal/engine"
+	"github.com/modelc/modelc/internal/engine/explicit"
 	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/pass"
@@ -26,6 +27,9 @@ type check struct {
 
 func (c *check) decideAll() {
 	final := make([]bool, len(c.results))
+	for i, r := range c.results {
+		final[i] = r.Engine != ""
+	}
 	for _, a := range c.attempts {
 		var open []int
 		for i := range c.results {
@@ -65,7 +69,28 @@ func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 		reduce = pass.Slice
 	}
 	reduced := pass.LatchFairness(reduce(whole, meter))
-	a.run(reduced, meter, func(i int, found engine.Result) {
+	a.run(reduced, meter, c.recorder(group, a.engine, whole, reduced, meter))
+}
+
+// abstract decides all properties, each on its own quotient.
+func (c *check) abstract(meter *limit.Meter) {
+	const mostWork = 2_000_000_000 // steps times their size
+	all := make([]int, len(c.results))
+	for i := range all {
+		all[i] = i
+	}
+	whole := pass.RemoveBoundary(c.with(all...))
+	m := pass.LatchFairness(whole)
+	space := explicit.Abstract(m, max(tableBudget(m), mostWork/int64(100+m.Builder().Count())), meter)
+	engine.Decide(space, m.Properties, c.recorder(all, "explicit", whole, m, meter))
+	for i, classes := range space.Classes {
+		c.results[i].ConcreteStates, c.results[i].AbstractStates = space.States, classes
+	}
+}
+
+// recorder returns the function that validates and keeps what an engine finds on a reduced model.
+func (c *check) recorder(group []int, name string, whole, reduced *ir.Model, meter *limit.Meter) func(int, engine.Result) {
+	return func(i int, found engine.Result) {
 		result := &c.results[group[i]]
 		if found.Trace != nil {
 			trace, err := evidence.Lift(whole, reduced, found.Trace, meter)
@@ -73,7 +98,7 @@ func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 				err = evidence.Validate(whole, whole.Properties[i], found.Holds, trace)
 			}
 			if err != nil {
-				*result = Result{Verdict: Unknown, Engine: a.engine, Reason: fmt.Sprintf("internal error: the evidence of the %s engine was rejected: %v", a.engine, err)}
+				*result = Result{Verdict: Unknown, Engine: name, Reason: fmt.Sprintf("internal error: the evidence of the %s engine was rejected: %v", name, err)}
 				return
 			}
 			if c.model.Atomic != nil && trace.Lasso {
@@ -81,12 +106,12 @@ func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 			}
 			result.Trace = trace
 		}
-		if result.Verdict, result.Engine, result.Reason = Fails, a.engine, ""; found.Holds {
+		if result.Verdict, result.Engine, result.Reason = Fails, name, ""; found.Holds {
 			result.Verdict = Holds
 		}
 		now := time.Now()
 		result.Time, c.lastVerdict = result.Time+now.Sub(c.lastVerdict), now
-	})
+	}
 }
 
 // noPathExists reports whether it is known that no initial state starts a fair path.

@@ -32,7 +32,7 @@ var (
 		return explicit.Open(m, math.MaxInt64, meter)
 	}}
 	listSome = attempt{engine: "explicit", quick: true, open: func(m *ir.Model, meter *limit.Meter) engine.Space {
-		return explicit.Open(m, burstValues/int64((len(m.Vars)+10)*(1+2*len(m.Agents))), meter)
+		return explicit.Open(m, max(tableBudget(m), burstValues/int64((len(m.Vars)+10)*(1+2*len(m.Agents)))), meter)
 	}}
 	loopFree = attempt{engine: "sat", quick: true, decide: func(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
 		bounded.Decide(m, burstConflicts, meter, report)
@@ -41,6 +41,18 @@ var (
 		return symbolic.Open(m, symbolic.Options{}, meter)
 	}}
 )
+
+// tableBudget is enough to list a model that is one table with a row for each state, and is 0 for any other.
+// No engine can take less time than it takes to read the table.
+func tableBudget(m *ir.Model) int64 {
+	const stepsPerEntry = 20
+	if len(m.Vars) != 1 || m.Vars[0].Next.Op() != ir.OpSwitch {
+		return 0
+	}
+	entries := 0
+	ir.Walk(func(e *ir.Expr) { entries += len(e.Args()) }, m.Vars[0].Next, m.Legal)
+	return stepsPerEntry * int64(entries)
+}
 
 func (a attempt) run(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
 	if a.open == nil {

@@ -25,7 +25,7 @@ type Options struct {
 	PropertyFiles []PropertyFile
 	// Only keeps just the properties with these names.
 	Only []string
-	// Defines are the macros of Mini-C.
+	// Defines are the macros of Mini-C, or the constants of a wallet game.
 	Defines map[string]string
 	// Overflow is what overflow does in Mini-C: "wrap", which is the default, "error" or "revert".
 	Overflow string
@@ -35,6 +35,8 @@ type Options struct {
 	SmaccoSemantics string
 	// Encoding is the game of a service composition: "lean", which is the default, or "paper".
 	Encoding string
+	// WalletGuard says when the guard of a coalition must hold: at its "entry", which is the default, or before each "step".
+	WalletGuard string
 	// Chain, if it is not nil, puts the model on a ledger: "nodes=N,forks=F,confirmations=K", with any key left out.
 	Chain *string
 }
@@ -61,7 +63,7 @@ type Source struct {
 	Chain string
 
 	explain   func(int, *ir.Trace) *Story
-	play      func(*ir.Trace, evidence.Budget, *limit.Meter) (Evidence, error) // for a trace that ends in a game
+	play      func(int, *ir.Trace, evidence.Budget, *limit.Meter) (Evidence, error) // for a trace that ends in a game
 	summarize func(int, bool, *Story) string
 }
 
@@ -82,7 +84,7 @@ func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, opt
 	if trace.Game == nil {
 		return s.explain(property, trace), nil
 	}
-	return s.play(trace, evidence.Budget{Nodes: options.MaxNodes, Steps: stepsPerNode * options.MaxNodes}, limit.NewMeter(ctx, 0))
+	return s.play(property, trace, evidence.Budget{Nodes: options.MaxNodes, Steps: stepsPerNode * options.MaxNodes}, limit.NewMeter(ctx, 0))
 }
 
 // Summarize puts the verdict of the nth property into a sentence, or returns "" if the language has none for it.
@@ -111,6 +113,10 @@ type language struct {
 	views           views
 }
 
+func (l language) claims(file string) bool {
+	return l.extension != "" && strings.EqualFold(filepath.Ext(file), l.extension)
+}
+
 type views map[string]func(input) (string, error)
 
 var languages = []language{
@@ -118,6 +124,8 @@ var languages = []language{
 	{"pdl", ".pdl", "", fromPDL.load, views{"pdl": fromPDL.print}},
 	{"services", ".json", "target", loadServices, nil},
 	{"smacco", ".json", "standard", fromSmacco.load, views{"pdl": fromSmacco.print}},
+	{"wcgs", ".wcgs", "", loadWCGS, nil},
+	{"vitamin", "", "", loadVitamin, nil},
 	{"ir", ".ir", "", loadIR, nil},
 }
 
@@ -133,7 +141,7 @@ func Languages() []string {
 // LanguageOf returns the language that a file is meant to be in, or "". A JSON file says so by its fields, if at all.
 func LanguageOf(name string, data []byte) string {
 	for _, l := range languages {
-		if strings.EqualFold(filepath.Ext(name), l.extension) && (l.field == "" || jsontree.HasField(data, l.field)) {
+		if l.claims(name) && (l.field == "" || jsontree.HasField(data, l.field)) {
 			return l.name
 		}
 	}
@@ -142,7 +150,7 @@ func LanguageOf(name string, data []byte) string {
 
 // HasModelExtension reports whether a file is worth reading, to ask for its LanguageOf.
 func HasModelExtension(name string) bool {
-	return slices.ContainsFunc(languages, func(l language) bool { return strings.EqualFold(filepath.Ext(name), l.extension) })
+	return slices.ContainsFunc(languages, func(l language) bool { return l.claims(name) })
 }
 
 func (in input) language() (language, error) {

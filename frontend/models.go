@@ -15,38 +15,62 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
-// plainSource finishes the loading of a model that has no programs.
+// A direct is a model that has no programs, before it is given its properties.
+type direct struct {
+	model   *ir.Model
+	scope   *semantics.Scope
+	dialect syntax.Dialect
+	own     []*syntax.Property // the file's, unless the model already has them
+	// teller is nil if the language has no terms of its own for choices.
+	teller func() story.Teller
+}
+
 func plainSource(in input, m *ir.Model) (*Source, error) {
+	return direct{model: m, scope: semantics.NewScope(m, limit.NewMeter(in.ctx, 0)), dialect: syntax.Dialect{FreeNames: true}}.source(in)
+}
+
+func (d direct) source(in input) (_ *Source, err error) {
+	m, properties := d.model, d.own
 	if in.Chain != nil {
 		return nil, fmt.Errorf("%s: --chain takes only Mini-C, PDL and Smacco", in.name)
 	}
+	if d.scope.GuardEachStep, err = in.guardsEachStep(); err != nil {
+		return nil, err
+	}
 	if in.replacesProperties() {
-		given, err := in.givenProperties(syntax.ParseFreeProperty)
-		if err != nil {
+		if properties, err = in.givenProperties(d.dialect.ParseProperty); err != nil {
 			return nil, err
 		}
-		nameProperties(given)
-		scope := semantics.NewScope(m, limit.NewMeter(in.ctx, 0))
 		m.Properties = nil
-		for _, p := range given {
-			m.Properties = append(m.Properties, scope.Property(p))
-		}
+	}
+	nameProperties(properties)
+	for _, p := range properties {
+		m.Properties = append(m.Properties, d.scope.Property(p))
 	}
 	m.Properties = keepOnly(in, m.Properties, func(p ir.Property) string { return p.Name })
-	watches := story.WatchAll(m)
-	return &Source{
-		Model:   m,
-		explain: func(_ int, trace *ir.Trace) *Story { return story.Plain(watches, trace) },
-		play: func(trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (Evidence, error) {
-			strategy, err := evidence.Unfold(m, trace, budget, meter)
-			if err != nil {
-				return nil, err
-			}
-			told := story.Plain(watches, trace)
-			told.Strategy = story.NewStrategy(trace.Game.Formula, strategy, watches, story.Choices)
-			return told, nil
-		},
-	}, nil
+	return &Source{Model: m, explain: d.explain, play: d.play}, nil
+}
+
+func (d direct) explain(property int, trace *ir.Trace) *Story {
+	told := story.Plain(story.WatchAll(d.model), trace)
+	if d.teller != nil {
+		told.TellSteps(d.model, trace, d.teller())
+	}
+	told.FalseGuards = d.scope.FalseGuards(d.model.Properties[property].Formula, trace)
+	return told
+}
+
+func (d direct) play(property int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (Evidence, error) {
+	strategy, err := evidence.Unfold(d.model, trace, budget, meter)
+	if err != nil {
+		return nil, err
+	}
+	told, tell := d.explain(property, trace), story.TellByName
+	if d.teller != nil {
+		tell = d.teller()
+	}
+	told.Strategy = story.NewStrategy(trace.Game.Formula, strategy, story.WatchAll(d.model), tell)
+	return told, nil
 }
 
 func loadIR(in input) (*Source, error) {
@@ -85,7 +109,9 @@ func loadServices(in input) (*Source, error) {
 		return map[bool]string{true: "A composition exists.", false: "No composition exists: some client defeats every orchestrator."}[holds]
 	}
 	if lean != nil {
-		source.play = lean.Explain
+		source.play = func(_ int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (Evidence, error) {
+			return lean.Explain(trace, budget, meter)
+		}
 	}
 	return source, nil
 }

@@ -20,6 +20,7 @@ func (t *tool) checkCommand() *cli.Command {
 			oneOf("format", "the `FORMAT` of the report", true, "text", "json"),
 			&cli.StringFlag{Name: "evidence", Usage: "save each trace or strategy as `FOLDER`/MODEL/PROPERTY.json and .dot"},
 			&cli.BoolFlag{Name: "states", Usage: "count the reachable states", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "abstract", Usage: "decide each property on a smaller game with the same verdict", DisableDefaultText: true},
 			&cli.StringSliceFlag{Name: "expect-fail", Usage: "exit 0 if the property `NAME` fails, and 1 if it holds"},
 			&cli.BoolFlag{Name: "strict", Usage: "exit 1 on a warning", DisableDefaultText: true},
 		}, limitFlags()),
@@ -43,7 +44,7 @@ func (t *tool) check(c *cli.Context) error {
 	}
 	job := run.Check{
 		Reading: reading(c), Limits: bounds, Engine: c.String("engine"), CountStates: c.Bool("states"), ExpectFail: names(c, "expect-fail"), Stdin: t.stdin,
-		WholeEvidence: c.IsSet("evidence"),
+		WholeEvidence: c.IsSet("evidence"), Abstract: c.Bool("abstract"),
 	}
 	unmatched := slices.Clone(job.ExpectFail)
 	job.Run(c.Context, c.Args().Slice(), func(m *report.Model) {

@@ -41,11 +41,12 @@ func readingFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "property", Aliases: []string{"p"}, Usage: "use the `FORMULA`, or 'NAME: FORMULA', in place of the file's own properties", KeepSpace: true},
 		&cli.StringSliceFlag{Name: "properties", Usage: "the same, from a `FILE` with one on each line", KeepSpace: true},
 		&cli.StringSliceFlag{Name: "only", Usage: "keep just the properties called `NAME,...`"},
-		&cli.StringSliceFlag{Name: "D", Usage: "define the Mini-C macro `NAME=VALUE`"},
+		&cli.StringSliceFlag{Name: "D", Usage: "set a macro of Mini-C, or a constant of a wallet game: `NAME=VALUE`"},
 		oneOf("overflow", "the `EFFECT` of overflow in Mini-C", true, "wrap", "error", "revert"),
 		&cli.IntFlag{Name: "reentry", Usage: "let external_call() nest to a `DEPTH`", Value: 1, Base: 10},
 		oneOf("smacco-semantics", "the `MEANING` of a Smacco account", true, "intended", "deployed"),
 		oneOf("encoding", "the `GAME` of a service composition", true, "lean", "paper"),
+		oneOf("wallet-guard", "`WHEN` the guard of a coalition must hold", true, "entry", "step"),
 		&cli.StringSliceFlag{Name: "chain", KeepSpace: true, Usage: "put the model on a ledger with `nodes=N,forks=F,confirmations=K`"},
 	}
 }
@@ -66,6 +67,9 @@ func reading(c *cli.Context) options.Reading {
 	}
 	if c.IsSet("encoding") {
 		r.Encoding = c.String("encoding")
+	}
+	if c.IsSet("wallet-guard") {
+		r.WalletGuard = c.String("wallet-guard")
 	}
 	if c.IsSet("chain") {
 		r.Chain = new(strings.Join(c.StringSlice("chain"), ","))

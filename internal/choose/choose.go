@@ -14,25 +14,39 @@ type Pick = func(*ir.Var) ir.Int
 // Each runs try once for each way to answer its questions, in increasing order, until it returns false.
 // So a variable that it does not ask for costs nothing.
 func Each(try func(Pick) bool) {
-	type answer struct{ value, last ir.Int }
-	var answers []answer
-	asked := 0
-	pick := func(v *ir.Var) ir.Int {
-		if asked == len(answers) {
-			values := v.Type.Values()
-			answers = append(answers, answer{values.Lo, values.Hi})
-		}
-		asked++
-		return answers[asked-1].value
+	var o odometer
+	pick := func(v *ir.Var) ir.Int { return o.pick(v.Type.Values()) }
+	for try(pick) && o.advance() {
 	}
-	for try(pick) {
-		for ; asked > 0 && answers[asked-1].value.Eq(answers[asked-1].last); asked-- {
-		}
-		if answers = answers[:asked]; asked == 0 {
-			return
-		}
-		answers[asked-1].value, asked = answers[asked-1].value.Add(num.Of(1)), 0
+}
+
+// An odometer gives the same answers as in the attempt before, up to one that it raises.
+type odometer struct {
+	answers []ir.Interval // from the present answer to the last
+	asked   int
+}
+
+func (o *odometer) isNew() bool { return o.asked == len(o.answers) }
+
+func (o *odometer) pick(values ir.Interval) ir.Int {
+	if o.isNew() {
+		o.answers = append(o.answers, values)
 	}
+	o.asked++
+	return o.answers[o.asked-1].Lo
+}
+
+// advance starts the next attempt, if there is one.
+func (o *odometer) advance() bool {
+	for o.asked > 0 && o.answers[o.asked-1].IsPoint() {
+		o.asked--
+	}
+	if o.answers = o.answers[:o.asked]; o.asked == 0 {
+		return false
+	}
+	last := &o.answers[o.asked-1]
+	last.Lo, o.asked = last.Lo.Add(num.Of(1)), 0
+	return true
 }
 
 // Valuations yields the values of some variables in all combinations, in one slice that it reuses.

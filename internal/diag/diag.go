@@ -25,8 +25,6 @@ type File struct {
 	lines []string
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Decode reads a file as editors save it.
 func Decode(name string, data []byte) (*File, error) {
 	text, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), data)
@@ -38,7 +36,7 @@ func Decode(name string, data []byte) (*File, error) {
 
 // NewFile returns a source text that did not come from a file, such as an argument.
 func NewFile(name, text string) *File {
-	text = lineEnds.Replace(text)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	return &File{Name: name, Text: text, lines: strings.Split(text, "\n")}
 }
 

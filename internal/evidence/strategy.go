@@ -42,23 +42,22 @@ type Move struct {
 	To         []int
 }
 
-type Choice struct {
-	Var   *ir.Var
-	Value ir.Int
-}
+type Choice = choose.Choice
 
 type unfolder struct {
 	*ir.Solution
 	Strategy
-	budget   Budget
-	steps    int
-	meter    *limit.Meter
-	model    *ir.Model
-	ev       *ir.Evaluator
-	path     *ir.Formula
-	isRanked bool
-	own      map[*ir.Agent][]*ir.Var
-	ids      map[string]int
+	budget         Budget
+	steps          int
+	meter          *limit.Meter
+	model          *ir.Model
+	ev             *ir.Evaluator
+	moves, replies *choose.Search
+	path           *ir.Formula
+	isRanked       bool
+	own            []*ir.Var  // the choices of the coalition
+	constraints    []*ir.Expr // of its members
+	ids            map[string]int
 }
 
 // Unfold returns the strategy of whoever wins the game at the end of a trace of m.
@@ -67,10 +66,12 @@ func Unfold(m *ir.Model, trace *ir.Trace, budget Budget, meter *limit.Meter) (*S
 	start := trace.States[len(trace.States)-1]
 	u := &unfolder{
 		Solution: trace.Game, budget: budget, meter: meter, model: m, ev: ir.NewEvaluator(m), path: trace.Game.Formula.Args()[0],
-		own: map[*ir.Agent][]*ir.Var{}, ids: map[string]int{},
+		ids: map[string]int{},
 	}
-	for _, v := range m.Choices {
-		u.own[v.Owner] = append(u.own[v.Owner], v)
+	u.moves, u.replies = choose.NewSearch(m, u.spend), choose.NewSearch(m, u.spend)
+	u.own = slices.DeleteFunc(slices.Clone(m.Choices), func(v *ir.Var) bool { return !slices.Contains(u.Formula.Agents(), v.Owner) })
+	for _, agent := range u.Formula.Agents() {
+		u.constraints = append(u.constraints, agent.Legal)
 	}
 	op := u.path.Op()
 	u.Wins = u.Holds(u.Formula, start)
@@ -192,7 +193,7 @@ func (u *unfolder) expand(id int) error {
 }
 
 func (u *unfolder) spend() {
-	if u.steps++; u.steps == u.budget.Steps {
+	if u.steps += 1 + len(u.model.Vars)/4; u.budget.Steps > 0 && u.steps > u.budget.Steps {
 		limit.Stop(ErrTooLarge)
 	}
 	u.meter.Tick()
@@ -200,49 +201,22 @@ func (u *unfolder) spend() {
 
 // legalMoves yields the values of the coalition's choices that its members' constraints allow.
 func (u *unfolder) legalMoves(state ir.Valuation) iter.Seq[[]Choice] {
-	var extend func(move []Choice, members []*ir.Agent, yield func([]Choice) bool) bool
-	extend = func(move []Choice, members []*ir.Agent, yield func([]Choice) bool) bool {
-		if len(members) == 0 {
-			return yield(move)
-		}
-		vars := u.own[members[0]]
-		for values := range choose.Valuations(vars) {
-			u.spend()
-			u.ev.Enter(state, func(v *ir.Var) ir.Int { return values[slices.Index(vars, v)] })
-			if !u.ev.Holds(members[0].Legal) {
-				continue
-			}
-			longer := slices.Clip(move)
-			for i, v := range vars {
-				longer = append(longer, Choice{v, values[i]})
-			}
-			if !extend(longer, members[1:], yield) {
-				return false
-			}
-		}
-		return true
+	return func(yield func([]Choice) bool) {
+		u.moves.Each(state, nil, u.constraints, func() bool { return yield(valuesOf(u.own, u.moves)) })
 	}
-	return func(yield func([]Choice) bool) { extend(nil, u.Formula.Agents(), yield) }
 }
 
-// outcomes yields each successor of a move, with the choices of the others that lead to it. It reuses both.
-func (u *unfolder) outcomes(state ir.Valuation, own []Choice) iter.Seq2[ir.Valuation, []Choice] {
-	return func(yield func(ir.Valuation, []Choice) bool) {
-		next := make(ir.Valuation, len(state))
-		var reply []Choice
-		choose.Each(func(pick choose.Pick) bool {
-			u.spend()
-			reply = reply[:0]
-			u.ev.Enter(state, func(v *ir.Var) ir.Int {
-				if i := slices.IndexFunc(own, func(c Choice) bool { return c.Var == v }); i >= 0 {
-					return own[i].Value
-				}
-				reply = append(reply, Choice{v, pick(v)})
-				return reply[len(reply)-1].Value
-			})
-			return !u.ev.Step(next) || yield(next, reply)
-		})
+func valuesOf(vars []*ir.Var, search *choose.Search) []Choice {
+	choices := make([]Choice, len(vars))
+	for i, v := range vars {
+		choices[i] = Choice{Var: v, Value: search.Choice(v)}
 	}
+	return choices
+}
+
+// outcomes yields each successor of a move, which it reuses. Meanwhile u.replies stands at the others' choices.
+func (u *unfolder) outcomes(state ir.Valuation, own []Choice) iter.Seq[ir.Valuation] {
+	return func(yield func(ir.Valuation) bool) { u.replies.Steps(state, own, yield) }
 }
 
 // tryMove reports whether a move has outcomes, and only good ones.
@@ -268,10 +242,10 @@ func (u *unfolder) tryMove(from Node, own []Choice) (Move, bool) {
 func (u *unfolder) defeat(from Node, own []Choice) (move Move, isPlayable bool) {
 	var best ir.Valuation
 	least := math.MaxInt
-	for next, reply := range u.outcomes(from.State, own) {
+	for next := range u.outcomes(from.State, own) {
 		isPlayable = true
 		if cost, isGood := u.cost(from, next); isGood && cost < least {
-			if least, best, move.Reply = cost, slices.Clone(next), slices.Clone(reply); cost == 0 {
+			if least, best, move.Reply = cost, slices.Clone(next), valuesOf(u.replies.Asked, u.replies); cost == 0 {
 				break
 			}
 		}

@@ -21,6 +21,7 @@ type Reading struct {
 	Chain           *string           `json:"chain,omitempty"`
 	SmaccoSemantics string            `json:"smacco-semantics,omitempty"`
 	Encoding        string            `json:"encoding,omitempty"`
+	WalletGuard     string            `json:"wallet-guard,omitempty"`
 }
 
 // An Emission is a source, and all that decides the text that is emitted from it.

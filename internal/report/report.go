@@ -89,6 +89,8 @@ type Property struct {
 	Reason         string          `json:"reason,omitempty"`
 	Summary        string          `json:"summary,omitempty"`
 	ExpectedToFail bool            `json:"expected_to_fail,omitempty"`
+	ConcreteStates int             `json:"concrete_states,omitempty"`
+	AbstractStates int             `json:"abstract_states,omitempty"`
 	Evidence       story.Evidence  `json:"evidence"`
 	// Note says why there is no evidence.
 	Note string `json:"note,omitempty"`

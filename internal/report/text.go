@@ -52,6 +52,9 @@ func (w *textWriter) Add(m *Model) error {
 			remark = "  (expected to fail)"
 		}
 		w.line("  %-8s%s: %s%s", p.Verdict, p.Name, p.Formula, remark)
+		if p.AbstractStates > 0 {
+			w.line("%sDecided on %d abstract states, for %d concrete ones.", indent, p.AbstractStates, p.ConcreteStates)
+		}
 		if p.Summary != "" {
 			w.line("%s%s", indent, p.Summary)
 		}
@@ -103,7 +106,7 @@ func (w *textWriter) story(s *story.Story) {
 	w.line("%sstart  %s", indent, s.Steps[0].Changed.String())
 	w.abridged(s.Steps[1:], indent, func(i int, step story.Step) { w.step(fmt.Sprintf("%s%5d  ", indent, i+1), indent+"       ", step) })
 	switch last := len(s.Steps) - 1; {
-	case s.Loop == nil && last == 0:
+	case s.Loop == nil && last == 0 && len(s.FalseGuards) == 0:
 		w.line("%sIt is false in this state, and no single run shows more.", indent)
 	case s.Loop == nil:
 	case *s.Loop+1 >= last:
@@ -157,6 +160,8 @@ func (w *textWriter) statement(label string, step story.Step) {
 	switch {
 	case step.Note != "":
 		text = step.Note
+	case len(step.Move) > 0:
+		text = strings.TrimPrefix(strings.Join(step.Words(), "  "), "move: ")
 	case step.Line > 0:
 		text = fmt.Sprintf("line %d: %.*s", step.Line, longest, step.Source)
 	case step.Outcome == "stuck":

@@ -22,6 +22,7 @@ type Check struct {
 	Limits
 	Engine      string
 	CountStates bool
+	Abstract    bool
 	ExpectFail  []string
 	// WholeEvidence lists strategies that are too large for a report.
 	WholeEvidence bool
@@ -75,7 +76,7 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 	if err != nil {
 		return report.Failed(path, err)
 	}
-	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: c.Engine, MaxMemory: c.forEngines(), CountStates: c.CountStates})
+	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: c.Engine, MaxMemory: c.forEngines(), CountStates: c.CountStates, Abstract: c.Abstract})
 	if err != nil {
 		return report.Failed(path, err)
 	}
@@ -90,6 +91,7 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 		p := source.Model.Properties[i]
 		property := report.Property{
 			Name: p.Name, Formula: p.Text, Verdict: result.Verdict, Engine: result.Engine, Seconds: float64(result.Time.Microseconds()) / 1e6,
+			ConcreteStates: result.ConcreteStates, AbstractStates: result.AbstractStates,
 			Reason: result.Reason, ExpectedToFail: slices.Contains(c.ExpectFail, p.Name),
 		}
 		if result.Trace != nil {

@@ -22,7 +22,7 @@ type Value struct {
 type Compiler struct {
 	Builder *ir.Builder
 	Meter   *limit.Meter
-	// Read gives the value of what only the language knows: a place, or a function such as old.
+	// Read gives the value of what only the language knows: a place, a function such as old, or if Strict a fold.
 	Read func(*syntax.Expr) Value
 	// Operator gives the meaning of a modality, a quantifier or a coalition. It sees every subformula, and returns nil for the others.
 	Operator func(*syntax.Expr) *ir.Formula
@@ -31,6 +31,8 @@ type Compiler struct {
 	// Hazard, if it is not nil, is told what each fault means.
 	Hazard     func(when *ir.Expr, what string)
 	InProperty bool // where nothing may fault
+	// Strict keeps conditions and numbers apart, and wants every divisor constant.
+	Strict bool
 }
 
 func (c Compiler) hazard(when *ir.Expr, what string) *ir.Expr {
@@ -51,6 +53,9 @@ func (c Compiler) Condition(e *syntax.Expr) Value { return c.asBool(c.Expr(e), e
 func (c Compiler) Integer(e *syntax.Expr) Value { return c.asInt(c.Expr(e), e.Pos) }
 
 func (c Compiler) asBool(v Value, pos diag.Pos) Value {
+	if c.Strict && v.Sort() == nil {
+		panic(diag.Errorf(pos, "expected a condition, found a number").WithHint("compare it, as in x != 0"))
+	}
 	if v.Sort() != ir.Bool() {
 		v.Expr = c.Builder.Not(c.Builder.Eq(c.asInt(v, pos).Expr, c.Builder.Int(0)))
 	}
@@ -60,6 +65,9 @@ func (c Compiler) asBool(v Value, pos diag.Pos) Value {
 func (c Compiler) asInt(v Value, pos diag.Pos) Value {
 	if isSymbolic(v.Expr) {
 		diag.Fail(pos, "a value of %s is neither a number nor a condition", v.Sort())
+	}
+	if c.Strict && v.Sort() != nil {
+		diag.Fail(pos, "expected a number, found a condition")
 	}
 	if v.Sort() != nil {
 		v.Expr = c.Builder.Ite(v.Expr, c.Builder.Int(1), c.Builder.Int(0))
@@ -134,6 +142,10 @@ func (c Compiler) Expr(e *syntax.Expr) Value {
 		return c.Safe(b.Const(ir.Bool(), e.Value))
 	case syntax.Name, syntax.Field, syntax.Index:
 		return c.Read(e)
+	case syntax.ForAll, syntax.Some, syntax.Sum, syntax.Count:
+		if c.Strict {
+			return c.Read(e)
+		}
 	case syntax.Builtin:
 		return c.builtin(e)
 	case syntax.Not:
@@ -172,6 +184,9 @@ func (c Compiler) arithmetic(op ir.Op, e *syntax.Expr) Value {
 	undefined := b.Bool(false)
 	switch op {
 	case ir.OpDiv, ir.OpRem:
+		if c.Strict && (y.Op() != ir.OpConst || y.Value().IsZero()) {
+			diag.Fail(e.Args[1].Pos, "a divisor must be a constant other than 0")
+		}
 		if undefined = c.hazard(b.Eq(y.Expr, b.Int(0)), "division by zero"); c.InProperty && !undefined.IsFalse() {
 			diag.Fail(e.Args[1].Pos, "a divisor in a property must be a constant other than 0")
 		}
@@ -181,10 +196,14 @@ func (c Compiler) arithmetic(op ir.Op, e *syntax.Expr) Value {
 		}
 	}
 	result := b.Binary(op, x.Expr, y.Expr)
-	if width, _ := result.Bounds().Bits(); width > ir.MaxBits {
-		diag.Fail(e.Pos, "this calculation needs more than %d bits", ir.MaxBits)
-	}
+	checkWidth(result, e.Pos)
 	return Value{result, b.Or(x.Fault, y.Fault, undefined)}
+}
+
+func checkWidth(e *ir.Expr, pos diag.Pos) {
+	if width, _ := e.Bounds().Bits(); width > ir.MaxBits {
+		diag.Fail(pos, "this calculation needs more than %d bits", ir.MaxBits)
+	}
 }
 
 // Expecting compiles e where a value of some sort is due. A symbol of that sort outranks every other meaning of its name.

@@ -29,7 +29,7 @@ func (s *Story) Graph() *dot.Graph {
 		g.Nodes = append(g.Nodes, dot.Node{Label: n.State.Lines(), Initial: last+i == 0, Marked: n.Over})
 		for _, move := range n.Moves {
 			for _, to := range move.To {
-				g.Edges = append(g.Edges, dot.Edge{From: last + i, To: last + to, Label: move.words()})
+				g.Edges = append(g.Edges, dot.Edge{From: last + i, To: last + to, Label: move.Words()})
 			}
 		}
 	}
@@ -42,6 +42,7 @@ func (step Step) label() (lines []string) {
 	} else if step.Line > 0 {
 		lines = append(lines, fmt.Sprintf("line %d: %s", step.Line, step.Source))
 	}
+	lines = append(lines, step.Words()...)
 	if remark := cmp.Or(step.Error, step.Note); remark != "" {
 		lines = append(lines, remark)
 	}

@@ -25,6 +25,8 @@ type Story struct {
 	Loop *int `json:"loop"`
 	// Drifting names the exceptions: variables that go on changing, but that the property does not depend on.
 	Drifting []string `json:"drifting,omitempty"`
+	// FalseGuards are the guards of coalitions that the last state breaks.
+	FalseGuards []string `json:"false_guards,omitempty"`
 	// Strategy is played from the last state. It is nil if no coalition bears on the verdict.
 	Strategy *Strategy `json:"strategy,omitempty"`
 }
@@ -37,11 +39,14 @@ func (s *Story) Size() int {
 	return count(s.Steps) + len(s.Strategy.Nodes) - 1
 }
 
-func (s *Story) Lines() []string {
-	if s.Strategy == nil {
-		return nil
+func (s *Story) Lines() (lines []string) {
+	for _, guard := range s.FalseGuards {
+		lines = append(lines, "Here the guard "+guard+" is false.")
 	}
-	return s.Strategy.Lines()
+	if s.Strategy != nil {
+		lines = append(lines, s.Strategy.Lines()...)
+	}
+	return lines
 }
 
 func count(steps []Step) int {
@@ -55,6 +60,7 @@ func count(steps []Step) int {
 // A Step is a statement of a program, or a call of a contract.
 type Step struct {
 	Event
+	Play
 	Line       int      `json:"line,omitempty"`
 	Source     string   `json:"source,omitempty"`
 	Modality   string   `json:"modality,omitempty"` // the program of the property that made this step

@@ -27,21 +27,12 @@ type Node struct {
 
 // A Move of the coalition has all its outcomes if it wins, and otherwise the reply that defeats it.
 type Move struct {
-	Move  Changes `json:"move"`
-	Reply Changes `json:"reply,omitempty"`
-	To    []int   `json:"to"`
-}
-
-// Choices tells choices by their names. A language can do better.
-func Choices(choices []evidence.Choice) (told Changes) {
-	for _, c := range choices {
-		told = append(told, Change{strings.TrimPrefix(c.Var.FullName(), "$"), c.Var.Type.Format(c.Value)})
-	}
-	return told
+	Play
+	To []int `json:"to"`
 }
 
 // NewStrategy tells the strategy for a coalition's formula.
-func NewStrategy(coalition *ir.Formula, found *evidence.Strategy, watches []Watch, tell func([]evidence.Choice) Changes) *Strategy {
+func NewStrategy(coalition *ir.Formula, found *evidence.Strategy, watches []Watch, tell Teller) *Strategy {
 	s := &Strategy{Coalition: []string{}, Wins: found.Wins}
 	for _, agent := range coalition.Agents() {
 		s.Coalition = append(s.Coalition, agent.Name)
@@ -52,7 +43,7 @@ func NewStrategy(coalition *ir.Formula, found *evidence.Strategy, watches []Watc
 			told.Rank = &n.Rank
 		}
 		for _, move := range n.Moves {
-			told.Moves = append(told.Moves, Move{tell(move.Own), tell(move.Reply), move.To})
+			told.Moves = append(told.Moves, Move{tell(n.State, move.Own, move.Reply), move.To})
 		}
 		s.Nodes = append(s.Nodes, told)
 	}
@@ -86,18 +77,8 @@ func (s *Strategy) Lines() []string {
 			for _, to := range move.To {
 				targets = append(targets, strconv.Itoa(to))
 			}
-			lines = append(lines, "    "+strings.Join(append(move.words(), "-> "+strings.Join(targets, ", ")), "  "))
+			lines = append(lines, "    "+strings.Join(append(move.Words(), "-> "+strings.Join(targets, ", ")), "  "))
 		}
 	}
 	return lines
-}
-
-func (m Move) words() (parts []string) {
-	if len(m.Move) > 0 {
-		parts = append(parts, "move: "+m.Move.String())
-	}
-	if len(m.Reply) > 0 {
-		parts = append(parts, "reply: "+m.Reply.String())
-	}
-	return parts
 }

@@ -23,6 +23,8 @@ const (
 	Index             // Args[0][Args[1]]
 	ForAll            // forall(Name in Args[0]..Args[1] : Args[2])
 	Some              // exists(...), likewise
+	Sum               // sum(...), likewise
+	Count             // count(...), likewise
 	Builtin           // Name(Args...)
 	Not
 	Neg
@@ -50,7 +52,7 @@ const (
 	Exists
 	Box       // [Program] Args[0]
 	Diamond   // <Program> Args[0]
-	Coalition // <<Args[1:]>> Args[0]
+	Coalition // <<Args[1:] : Guard>> Args[0]
 )
 
 func (op Op) IsComparison() bool { return op >= Eq && op <= Ge }
@@ -65,6 +67,7 @@ type Expr struct {
 	Value   num.Int
 	Args    []*Expr
 	Program *Stmt
+	Guard   *Expr // nil if a coalition has none
 }
 
 // Equal reports whether two state expressions are written alike.
@@ -83,9 +86,18 @@ func (e *Expr) Walk(visit func(*Expr)) {
 			}
 		})
 	}
+	if e.Guard != nil {
+		e.Guard.Walk(visit)
+	}
 	for _, arg := range e.Args {
 		arg.Walk(visit)
 	}
+}
+
+// Size counts the nodes of e.
+func (e *Expr) Size() (size int) {
+	e.Walk(func(*Expr) { size++ })
+	return size
 }
 
 // IsPlace reports whether e has the form of a variable, with its fields and indices.

@@ -12,7 +12,8 @@ import (
 
 // Precedence levels, loosest first.
 const (
-	arrowLevel = iota + 1
+	loosestLevel = iota + 1
+	arrowLevel
 	orLevel
 	andLevel
 	untilLevel
@@ -73,35 +74,41 @@ func builtinArity(name string) int {
 	return 0
 }
 
-// expr parses a state expression of a program.
-func (p *parser) expr() *Expr { return p.whole(false) }
+// Expr parses a state expression of a program.
+func (p *Parser) Expr() *Expr { return p.whole(false, loosestLevel) }
+
+// Sum parses arithmetic, and stops before a comparison.
+func (p *Parser) Sum() *Expr { return p.whole(false, sumLevel) }
 
 // formula parses a property.
-func (p *parser) formula() *Expr { return p.whole(true) }
+func (p *Parser) formula() *Expr { return p.whole(true, loosestLevel) }
 
-func (p *parser) whole(temporal bool) *Expr {
+func (p *Parser) whole(temporal bool, loosest int) *Expr {
 	defer func(was bool, count int) { p.temporal, p.operators = was, count }(p.temporal, p.operators)
 	p.temporal = temporal
-	return p.binary(arrowLevel)
+	return p.binary(loosest)
 }
 
-func (p *parser) peekBinary() (Op, int) {
+func (p *Parser) peekBinary() (Op, int) {
 	op, ok := binaryOps[p.tokens.Peek().Value]
-	if !ok || op == Gt && p.inDiamond || (op == Until || op == Release) && !p.temporal {
+	if !ok || op == Gt && (p.inDiamond || p.Follows(">")) || (op == Until || op == Release) && !p.temporal {
 		return 0, 0
+	}
+	if op == Iff && p.dialect.Wallets {
+		return op, loosestLevel
 	}
 	return op, operators[op].level
 }
 
 // binary parses operators of the given level and tighter ones, by precedence climbing.
-func (p *parser) binary(loosest int) *Expr {
+func (p *Parser) binary(loosest int) *Expr {
 	left := p.unary()
 	for {
 		op, level := p.peekBinary()
 		if level < loosest {
 			return left
 		}
-		e := &Expr{Op: op, Pos: p.pos()}
+		e := &Expr{Op: op, Pos: p.Pos()}
 		p.tokens.Next()
 		if p.operators++; p.operators > diag.MaxChain {
 			diag.Fail(e.Pos, "an expression has more than %d operators", diag.MaxChain)
@@ -111,7 +118,9 @@ func (p *parser) binary(loosest int) *Expr {
 		} else {
 			e.Args = []*Expr{left, p.binary(level + 1)}
 		}
-		refuseAmbiguousGrouping(e)
+		if level > arrowLevel || !p.dialect.Wallets {
+			refuseAmbiguousGrouping(e)
+		}
 		left = e
 	}
 }
@@ -130,12 +139,17 @@ func refuseAmbiguousGrouping(e *Expr) {
 	}
 }
 
-func (p *parser) unary() *Expr {
-	e := &Expr{Pos: p.pos()}
+func (p *Parser) unary() *Expr {
+	e := &Expr{Pos: p.Pos()}
 	word := p.tokens.Peek().Value
 	switch {
+	case word == "!" && p.dialect.Wallets:
+		defer p.Nest()()
+		p.tokens.Next()
+		e.Op, e.Bracket, e.Args = Not, true, []*Expr{p.binary(temporalLevel)}
+		return e
 	case word == "!" || word == "-":
-		defer p.nest()()
+		defer p.Nest()()
 		p.tokens.Next()
 		e.Op, e.Args = Not, []*Expr{p.unary()}
 		if word == "-" {
@@ -153,7 +167,7 @@ func (p *parser) unary() *Expr {
 }
 
 // operandFollows tells the operator in "X p" from the name in "X = 3".
-func (p *parser) operandFollows() bool {
+func (p *Parser) operandFollows() bool {
 	ahead := *p.tokens
 	word := ahead.Next().Value
 	next := ahead.Next()
@@ -191,15 +205,15 @@ func closesModality(ahead lexer.PeekingLexer) bool {
 	return false
 }
 
-func (p *parser) temporalOperator() *Expr {
-	defer p.nest()()
-	pos := p.pos()
+func (p *Parser) temporalOperator() *Expr {
+	defer p.Nest()()
+	pos := p.Pos()
 	word := p.tokens.Next().Value
-	couldBeName := p.is("-")
+	couldBeName := p.Is("-")
 	var e *Expr
-	if (word == "A" || word == "E") && p.accept("[") {
-		e = p.binary(arrowLevel)
-		p.expect("]")
+	if (word == "A" || word == "E") && p.Accept("[") {
+		e = p.binary(loosestLevel)
+		p.Expect("]")
 		refuseLooseUntil(e)
 	} else {
 		e = p.binary(temporalLevel)
@@ -230,38 +244,49 @@ func refuseLooseUntil(e *Expr) {
 }
 
 // modality = "[" choice "]" formula | "<" choice ">" formula
-func (p *parser) modality() *Expr {
-	defer p.nest()()
-	e, closer := &Expr{Op: Box, Pos: p.pos()}, "]"
+func (p *Parser) modality() *Expr {
+	defer p.Nest()()
+	e, closer := &Expr{Op: Box, Pos: p.Pos()}, "]"
 	if p.tokens.Next().Value == "<" {
 		e.Op, closer = Diamond, ">"
 	}
 	p.inDiamond = e.Op == Diamond
 	e.Program = p.choice()
 	p.inDiamond = false
-	p.expect(closer)
+	p.Expect(closer)
 	e.Args = []*Expr{p.binary(temporalLevel)}
 	return e
 }
 
-// coalition = "<<" [place {"," place}] ">>" formula
-func (p *parser) coalition() *Expr {
-	defer p.nest()()
-	e := &Expr{Op: Coalition, Pos: p.pos(), Args: []*Expr{nil}}
-	p.expect("<")
-	p.expect("<")
-	for more := !p.is(">"); more; more = p.accept(",") {
-		e.Args = append(e.Args, p.place())
+// coalition = "<<" [agent {"," agent}] [":" formula] ">>" formula
+func (p *Parser) coalition() *Expr {
+	defer p.Nest()()
+	e := &Expr{Op: Coalition, Pos: p.Pos(), Args: []*Expr{nil}}
+	p.Expect("<")
+	p.Expect("<")
+	for more := !p.Is(">") && !p.Is(":"); more; more = p.Accept(",") {
+		e.Args = append(e.Args, p.agent())
 	}
-	if !p.accept(">") || !p.accept(">") {
-		panic(p.expected("'>>'"))
+	if p.Accept(":") {
+		e.Guard = p.binary(loosestLevel)
+	}
+	if !p.Accept(">") || !p.Accept(">") {
+		panic(p.Expected("'>>'"))
 	}
 	e.Args[0] = p.binary(temporalLevel)
 	return e
 }
 
-func (p *parser) primary() *Expr {
-	token, pos := p.tokens.Peek(), p.pos()
+// agent = place | number
+func (p *Parser) agent() *Expr {
+	if p.tokens.Peek().Type == numberToken {
+		return &Expr{Op: Name, Pos: p.Pos(), Name: p.tokens.Next().Value}
+	}
+	return p.Place()
+}
+
+func (p *Parser) primary() *Expr {
+	token, pos := p.tokens.Peek(), p.Pos()
 	switch {
 	case token.Type == numberToken:
 		return &Expr{Op: Number, Pos: pos, Value: parseNumber(p.tokens.Next().Value, pos)}
@@ -272,77 +297,78 @@ func (p *parser) primary() *Expr {
 		e.Bracket = true
 		return e
 	case !isName(token):
-		panic(p.expected("an expression"))
+		panic(p.Expected("an expression"))
 	case p.second().Value != "(":
-		return p.place()
+		return p.Place()
 	case token.Value == "forall" || token.Value == "exists":
 		return p.quantifier()
+	case p.dialect.Wallets:
+		return p.walletFunction()
 	}
 	arity := builtinArity(token.Value)
 	if arity == 0 {
 		panic(diag.Errorf(pos, "%s is not a function of expressions", token.Value).
 			WithHint("these are: forall, exists, old, ite, band, bor, bxor, shl, shr, and i8 to u64"))
 	}
-	e := &Expr{Op: Builtin, Pos: pos, Name: p.name(), Args: p.arguments(func() *Expr { return p.binary(arrowLevel) })}
+	e := &Expr{Op: Builtin, Pos: pos, Name: p.Name(), Args: p.arguments(func() *Expr { return p.binary(loosestLevel) })}
 	if len(e.Args) != arity {
 		diag.Fail(pos, "%s takes %d argument(s), not %d", e.Name, arity, len(e.Args))
 	}
 	return e
 }
 
-// quantifier = ("forall" | "exists") "(" name "in" expr ".." expr ":" formula ")"
-func (p *parser) quantifier() *Expr {
-	defer p.nest()()
-	e := &Expr{Op: ForAll, Pos: p.pos()}
-	if !p.temporal {
+var folds = map[string]Op{"forall": ForAll, "exists": Some, "sum": Sum, "count": Count}
+
+// quantifier = fold "(" name "in" expr ".." expr ":" formula ")"
+func (p *Parser) quantifier() *Expr {
+	defer p.Nest()()
+	e := &Expr{Pos: p.Pos(), Op: folds[p.tokens.Next().Value]}
+	if !p.temporal && !p.dialect.Wallets {
 		diag.Fail(e.Pos, "a quantifier can stand in a property, but not in a program")
 	}
-	if p.tokens.Next().Value == "exists" {
-		e.Op = Some
-	}
 	p.inDiamond = false
-	p.expect("(")
-	e.Name = p.name()
+	p.Expect("(")
+	e.Name = p.Name()
 	for _, before := range []string{"in", "..", ":"} {
-		p.expect(before)
-		e.Args = append(e.Args, p.binary(arrowLevel))
+		p.Expect(before)
+		e.Args = append(e.Args, p.binary(loosestLevel))
 	}
-	p.expect(")")
+	p.Expect(")")
 	return e
 }
 
-func (p *parser) enclosed(opener, closer string) *Expr {
-	defer p.nest()()
+func (p *Parser) enclosed(opener, closer string) *Expr {
+	defer p.Nest()()
 	p.inDiamond = false
-	p.expect(opener)
-	e := p.binary(arrowLevel)
-	p.expect(closer)
+	p.Expect(opener)
+	e := p.binary(loosestLevel)
+	p.Expect(closer)
 	return e
 }
 
 // arguments = "(" [argument {"," argument}] ")"
-func (p *parser) arguments(argument func() *Expr) []*Expr {
-	defer p.nest()()
+func (p *Parser) arguments(argument func() *Expr) []*Expr {
+	defer p.Nest()()
 	p.inDiamond = false
-	p.expect("(")
+	p.Expect("(")
 	var args []*Expr
-	for more := !p.is(")"); more; more = p.accept(",") {
+	for more := !p.Is(")"); more; more = p.Accept(",") {
 		args = append(args, argument())
 	}
-	p.expect(")")
+	p.Expect(")")
 	return args
 }
 
-// place = name {"." name | "[" expr "]"}
-func (p *parser) place() *Expr {
-	e := &Expr{Op: Name, Pos: p.pos(), Quoted: p.tokens.Peek().Type == quotedToken}
-	e.Name = p.name()
+// Place = name {"." name | "[" expr "]"}
+func (p *Parser) Place() *Expr {
+	e := &Expr{Op: Name, Pos: p.Pos(), Quoted: p.tokens.Peek().Type == quotedToken}
+	e.Name = p.Name()
 	for range diag.MaxNesting {
 		switch {
-		case p.accept("."):
+		case p.Accept("."):
 			e = &Expr{Op: Field, Pos: e.Pos, Quoted: p.tokens.Peek().Type == quotedToken, Args: []*Expr{e}}
-			e.Name = p.name()
-		case p.is("["):
+			e.Name = p.Name()
+		case p.Is("["):
 			e = &Expr{Op: Index, Pos: e.Pos, Args: []*Expr{e, p.enclosed("[", "]")}}
 		default:
 			return e

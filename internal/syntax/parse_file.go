@@ -77,7 +77,7 @@ func (tokenNames) Symbols() map[string]lexer.TokenType {
 func (tokenNames) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
 
 // byHand lets the grammar call one of p's own rules.
-func byHand[Node any](p *parser, rule func() Node) participle.Option {
+func byHand[Node any](p *Parser, rule func() Node) participle.Option {
 	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (Node, error) {
 		defer func(outer *lexer.PeekingLexer) { p.tokens = outer }(p.tokens)
 		p.tokens = tokens
@@ -87,21 +87,16 @@ func byHand[Node any](p *parser, rule func() Node) participle.Option {
 
 // ParseFile reads a .pdl file. It panics with a *diag.Error, for limit.Catch.
 func ParseFile(source *diag.File) *File {
-	p := newParser(source, source.Text, source.Start(), false)
+	p := NewParser(source, Dialect{})
 	grammar := participle.MustBuild[declarationRule](participle.Lexer(tokenNames{}), participle.UseLookahead(0),
-		byHand(p, func() exprNode { return p.expr() }),
-		byHand(p, func() bodyNode { return body{p.choice(), p.pos()} }),
-		byHand(p, func() propertyNode { return p.property() }))
-	if p.accept("pdl") {
-		if pos, version := p.pos(), p.tokens.Next(); version.Value != "1" {
-			diag.Fail(pos, "expected format version %d, found %s", Version, describe(*version))
-		}
-		p.expect(";")
-	}
+		byHand(p, func() exprNode { return p.Expr() }),
+		byHand(p, func() bodyNode { return body{p.choice(), p.Pos()} }),
+		byHand(p, func() propertyNode { return p.Property() }))
+	p.Version("pdl", Version)
 	file := &File{Source: source}
 	for !p.tokens.Peek().EOF() {
-		if !p.is("var") && !p.is("program") && !p.is("static") && !p.is("property") {
-			panic(p.expected("'var', 'program' or 'property'"))
+		if !p.Is("var") && !p.Is("program") && !p.Is("static") && !p.Is("property") {
+			panic(p.Expected("'var', 'program' or 'property'"))
 		}
 		rule, err := grammar.ParseFromLexer(p.tokens, participle.AllowTrailing(true))
 		switch {
@@ -119,10 +114,10 @@ func ParseFile(source *diag.File) *File {
 }
 
 // reword keeps the names of Go types out of participle's messages.
-func (p *parser) reword(err error) *diag.Error {
+func (p *Parser) reword(err error) *diag.Error {
 	var unexpected *participle.UnexpectedTokenError
 	if !errors.As(err, &unexpected) {
-		return diag.Errorf(p.pos(), "this declaration is incomplete")
+		return diag.Errorf(p.Pos(), "this declaration is incomplete")
 	}
 	pos, found := p.at(unexpected.Position()), describe(unexpected.Unexpected)
 	_, rest, _ := strings.Cut(unexpected.Message(), "(expected ")
@@ -135,7 +130,7 @@ func (p *parser) reword(err error) *diag.Error {
 	return diag.Errorf(pos, "unexpected %s", found)
 }
 
-func (p *parser) program(rule *programRule) *Program {
+func (p *Parser) program(rule *programRule) *Program {
 	code := rule.Body.(body)
 	program := &Program{Pos: p.at(rule.Pos), End: code.end, Name: unquote(rule.Name), Static: rule.Static, Body: code.stmt}
 	if rule.Result != nil {
@@ -154,7 +149,7 @@ func (p *parser) program(rule *programRule) *Program {
 	return program
 }
 
-func (p *parser) variable(rule *varRule) *Var {
+func (p *Parser) variable(rule *varRule) *Var {
 	place := rule.Place.(*Expr)
 	if !place.IsPlace() {
 		diag.Fail(place.Pos, "expected the name of a variable")
@@ -183,7 +178,7 @@ func (p *parser) variable(rule *varRule) *Var {
 	return v
 }
 
-func (p *parser) typeOf(rule *typeRule) *ir.Type {
+func (p *Parser) typeOf(rule *typeRule) *ir.Type {
 	pos := p.at(rule.Pos)
 	switch {
 	case rule.Symbols != nil:
@@ -217,12 +212,12 @@ func parseSigned(text string, pos diag.Pos) num.Int {
 	return parseNumber(text, pos)
 }
 
-// property = [name ":"] formula
-func (p *parser) property() *Property {
-	property := &Property{Pos: p.pos()}
+// Property = [name ":"] formula
+func (p *Parser) Property() *Property {
+	property := &Property{Pos: p.Pos()}
 	if isName(p.tokens.Peek()) && p.second().Value == ":" {
-		property.Name = p.name()
-		p.expect(":")
+		property.Name = p.Name()
+		p.Expect(":")
 	}
 	start := p.tokens.Peek().Pos.Offset
 	property.Formula = p.formula()
@@ -233,18 +228,18 @@ func (p *parser) property() *Property {
 // ParseProperty reads "[name:] formula" from text, which stands in file at start.
 // It panics with a *diag.Error, for limit.Catch.
 func ParseProperty(file *diag.File, text string, start diag.Pos) *Property {
-	return newParser(file, text, start, false).wholeProperty()
+	return newParser(file, text, start, Dialect{}).wholeProperty()
 }
 
-// ParseFreeProperty is ParseProperty for a model whose names can be any text, which then stands in double quotes.
-func ParseFreeProperty(file *diag.File, text string, start diag.Pos) *Property {
-	return newParser(file, norm.NFC.String(text), start, true).wholeProperty()
+// ParseProperty is the function of that name, for a model whose names are in Unicode's composed form.
+func (d Dialect) ParseProperty(file *diag.File, text string, start diag.Pos) *Property {
+	return newParser(file, norm.NFC.String(text), start, d).wholeProperty()
 }
 
-func (p *parser) wholeProperty() *Property {
-	property := p.property()
-	if p.accept(";"); !p.tokens.Peek().EOF() {
-		panic(p.expected("an operator or the end of the property"))
+func (p *Parser) wholeProperty() *Property {
+	property := p.Property()
+	if p.Accept(";"); !p.tokens.Peek().EOF() {
+		panic(p.Expected("an operator or the end of the property"))
 	}
 	return property
 }

@@ -1,9 +1,9 @@
 package syntax
 
 // choice = sequence {"++" sequence}
-func (p *parser) choice() *Stmt {
-	s := &Stmt{Kind: Choice, Pos: p.pos()}
-	for more := true; more; more = p.accept("++") {
+func (p *Parser) choice() *Stmt {
+	s := &Stmt{Kind: Choice, Pos: p.Pos()}
+	for more := true; more; more = p.Accept("++") {
 		s.Body = append(s.Body, p.sequence())
 	}
 	if len(s.Body) == 1 {
@@ -13,12 +13,12 @@ func (p *parser) choice() *Stmt {
 }
 
 // sequence = {label ":"} item {";" {label ":"} item} [";"]
-func (p *parser) sequence() *Stmt {
-	s := &Stmt{Kind: Sequence, Pos: p.pos()}
-	for more := true; more; more = p.accept(";") && !p.is("}") && !p.is(")") {
+func (p *Parser) sequence() *Stmt {
+	s := &Stmt{Kind: Sequence, Pos: p.Pos()}
+	for more := true; more; more = p.Accept(";") && !p.Is("}") && !p.Is(")") {
 		for isName(p.tokens.Peek()) && p.second().Value == ":" {
-			s.Body = append(s.Body, &Stmt{Kind: Label, Pos: p.pos(), Name: p.name()})
-			p.expect(":")
+			s.Body = append(s.Body, &Stmt{Kind: Label, Pos: p.Pos(), Name: p.Name()})
+			p.Expect(":")
 		}
 		s.Body = append(s.Body, p.item())
 	}
@@ -28,59 +28,59 @@ func (p *parser) sequence() *Stmt {
 	return s
 }
 
-func (p *parser) item() *Stmt {
-	s := &Stmt{Pos: p.pos()}
+func (p *Parser) item() *Stmt {
+	s := &Stmt{Pos: p.Pos()}
 	switch {
-	case p.is("(") && p.testFollows():
+	case p.Is("(") && p.testFollows():
 		s.Kind, s.Value = Test, p.condition()
-		p.expect("?")
-	case p.is("("):
-		defer p.nest()()
+		p.Expect("?")
+	case p.Is("("):
+		defer p.Nest()()
 		p.inDiamond = false
-		p.expect("(")
+		p.Expect("(")
 		s = p.choice()
-		p.expect(")")
+		p.Expect(")")
 		return p.starred(s)
 	case !isName(p.tokens.Peek()):
-		panic(p.expected("a program"))
+		panic(p.Expected("a program"))
 	case p.assignmentFollows():
 		p.assignment(s)
-	case p.accept("skip"):
+	case p.Accept("skip"):
 		s.Kind = Skip
-	case p.accept("abort"):
+	case p.Accept("abort"):
 		s.Kind = Abort
-	case p.accept("exit"):
+	case p.Accept("exit"):
 		s.Kind = Exit
-	case p.accept("goto"):
-		s.Kind, s.Name = Goto, p.name()
-	case p.accept("assert"):
+	case p.Accept("goto"):
+		s.Kind, s.Name = Goto, p.Name()
+	case p.Accept("assert"):
 		s.Kind, s.Value = Assert, p.condition()
-	case p.accept("require"):
+	case p.Accept("require"):
 		s.Kind, s.Value = Require, p.condition()
-	case p.accept("return"):
+	case p.Accept("return"):
 		s.Kind = Return
-		if !p.is(";") && !p.is("++") && !p.is(")") && !p.is("}") && !p.is("]") && !p.is(">") {
-			s.Value = p.expr()
+		if !p.Is(";") && !p.Is("++") && !p.Is(")") && !p.Is("}") && !p.Is("]") && !p.Is(">") {
+			s.Value = p.Expr()
 		}
 	default:
 		p.call(s)
-		if p.is("=") {
-			panic(p.expected("':='"))
+		if p.Is("=") {
+			panic(p.Expected("':='"))
 		}
 		return p.starred(s)
 	}
 	return s
 }
 
-func (p *parser) starred(s *Stmt) *Stmt {
-	if p.accept("*") {
+func (p *Parser) starred(s *Stmt) *Stmt {
+	if p.Accept("*") {
 		return &Stmt{Kind: Star, Pos: s.Pos, Body: []*Stmt{s}}
 	}
 	return s
 }
 
 // testFollows reports whether the parenthesis here is closed by ")?".
-func (p *parser) testFollows() bool {
+func (p *Parser) testFollows() bool {
 	ahead := *p.tokens
 	for depth := 0; !ahead.Peek().EOF(); {
 		switch ahead.Next().Value {
@@ -97,46 +97,46 @@ func (p *parser) testFollows() bool {
 	return false
 }
 
-func (p *parser) assignmentFollows() bool {
+func (p *Parser) assignmentFollows() bool {
 	next := p.second().Value
 	return next == ":=" || next == "." || next == "["
 }
 
 // condition = "(" expr ")"
-func (p *parser) condition() *Expr {
-	defer p.nest()()
+func (p *Parser) condition() *Expr {
+	defer p.Nest()()
 	p.inDiamond = false
-	p.expect("(")
-	e := p.expr()
-	p.expect(")")
+	p.Expect("(")
+	e := p.Expr()
+	p.Expect(")")
 	return e
 }
 
 // assignment = place ":=" (expr | "any" | name arguments)
-func (p *parser) assignment(s *Stmt) {
-	s.Kind, s.Target = Assign, p.place()
-	p.expect(":=")
+func (p *Parser) assignment(s *Stmt) {
+	s.Kind, s.Target = Assign, p.Place()
+	p.Expect(":=")
 	switch next := p.tokens.Peek(); {
 	case next.Value == "any":
-		s.Value = &Expr{Op: Any, Pos: p.pos()}
+		s.Value = &Expr{Op: Any, Pos: p.Pos()}
 		p.tokens.Next()
 	case isName(next) && p.second().Value == "(" && builtinArity(next.Value) == 0:
 		p.call(s)
 	default:
-		s.Value = p.expr()
+		s.Value = p.Expr()
 	}
 }
 
 // call = name ["(" [(expr | "_") {"," (expr | "_")}] ")"]
-func (p *parser) call(s *Stmt) {
-	s.Kind, s.Name = Call, p.name()
-	if s.AnyArgs = !p.is("("); s.AnyArgs {
+func (p *Parser) call(s *Stmt) {
+	s.Kind, s.Name = Call, p.Name()
+	if s.AnyArgs = !p.Is("("); s.AnyArgs {
 		return
 	}
 	s.Args = p.arguments(func() *Expr {
-		if pos := p.pos(); p.accept("_") {
+		if pos := p.Pos(); p.Accept("_") {
 			return &Expr{Op: Any, Pos: pos}
 		}
-		return p.expr()
+		return p.Expr()
 	})
 }

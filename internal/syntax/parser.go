@@ -8,8 +8,18 @@ import (
 	"github.com/modelc/modelc/internal/diag"
 )
 
-// A parser reads expressions and programs by hand, for the declarations' grammar and for properties.
-type parser struct {
+// A Dialect is what a language changes in the common syntax.
+type Dialect struct {
+	// FreeNames lets double quotes hold any text, with Go's escapes.
+	FreeNames bool
+	// Wallets has wallet, plays and folds for its functions. In it ! is looser than a comparison, and <-> than ->.
+	Wallets bool
+}
+
+// A Parser reads expressions, programs and properties, and the tokens of the declarations around them.
+// It panics with a *diag.Error, for limit.Catch.
+type Parser struct {
+	dialect   Dialect
 	file      *diag.File
 	text      string
 	tokens    *lexer.PeekingLexer
@@ -19,41 +29,62 @@ type parser struct {
 	inDiamond bool // > closes a modality
 }
 
-func newParser(file *diag.File, text string, start diag.Pos, freeNames bool) *parser {
-	tokens, err := lexer.Upgrade(&scanner{file, text, lexer.Position{Line: start.Line(), Column: start.Column()}, freeNames})
+// NewParser starts on a whole file.
+func NewParser(file *diag.File, dialect Dialect) *Parser {
+	return newParser(file, file.Text, file.Start(), dialect)
+}
+
+func newParser(file *diag.File, text string, start diag.Pos, dialect Dialect) *Parser {
+	tokens, err := lexer.Upgrade(&scanner{file, text, lexer.Position{Line: start.Line(), Column: start.Column()}, dialect.FreeNames})
 	if err != nil {
 		diag.Fail(start, "%v", err)
 	}
-	return &parser{file: file, text: text, tokens: tokens}
+	return &Parser{dialect: dialect, file: file, text: text, tokens: tokens}
 }
 
-func (p *parser) at(pos lexer.Position) diag.Pos { return p.file.At(pos.Line, pos.Column) }
-func (p *parser) pos() diag.Pos                  { return p.at(p.tokens.Peek().Pos) }
-func (p *parser) is(value string) bool           { return p.tokens.Peek().Value == value }
+func (p *Parser) at(pos lexer.Position) diag.Pos { return p.file.At(pos.Line, pos.Column) }
+func (p *Parser) Pos() diag.Pos                  { return p.at(p.tokens.Peek().Pos) }
+func (p *Parser) Is(value string) bool           { return p.tokens.Peek().Value == value }
+
+func (p *Parser) AtEnd() bool { return p.tokens.Peek().EOF() }
+
+// Version reads the optional first declaration "LANGUAGE 1;".
+func (p *Parser) Version(language string, known int) {
+	if !p.Accept(language) {
+		return
+	}
+	if !p.Accept(strconv.Itoa(known)) {
+		panic(p.Expected("format version " + strconv.Itoa(known)))
+	}
+	p.Expect(";")
+}
+
+// Follows reports whether the token after the next one is value.
+func (p *Parser) Follows(value string) bool { return p.second().Value == value }
 
 // second returns the token after the next one.
-func (p *parser) second() *lexer.Token {
+func (p *Parser) second() *lexer.Token {
 	ahead := *p.tokens
 	ahead.Next()
 	return ahead.Peek()
 }
 
-func (p *parser) accept(value string) bool {
-	found := p.is(value)
+func (p *Parser) Accept(value string) bool {
+	found := p.Is(value)
 	if found {
 		p.tokens.Next()
 	}
 	return found
 }
 
-func (p *parser) expect(value string) {
-	if !p.accept(value) {
-		panic(p.expected("'" + value + "'"))
+func (p *Parser) Expect(value string) {
+	if !p.Accept(value) {
+		panic(p.Expected("'" + value + "'"))
 	}
 }
 
-func (p *parser) expected(what string) *diag.Error {
-	return diag.Errorf(p.pos(), "expected %s, found %s", what, describe(*p.tokens.Peek()))
+func (p *Parser) Expected(what string) *diag.Error {
+	return diag.Errorf(p.Pos(), "expected %s, found %s", what, describe(*p.tokens.Peek()))
 }
 
 func describe(token lexer.Token) string {
@@ -72,17 +103,17 @@ func unquote(name string) string {
 	return name
 }
 
-func (p *parser) name() string {
+func (p *Parser) Name() string {
 	if !isName(p.tokens.Peek()) {
-		panic(p.expected("a name"))
+		panic(p.Expected("a name"))
 	}
 	return unquote(p.tokens.Next().Value)
 }
 
-// nest guards one level of recursion. Call the result on the way out.
-func (p *parser) nest() func() {
+// Nest guards one level of recursion. Call the result on the way out.
+func (p *Parser) Nest() func() {
 	if p.depth++; p.depth > diag.MaxNesting {
-		diag.Fail(p.pos(), "nesting is deeper than %d levels", diag.MaxNesting)
+		diag.Fail(p.Pos(), "nesting is deeper than %d levels", diag.MaxNesting)
 	}
 	inDiamond := p.inDiamond
 	return func() { p.depth--; p.inDiamond = inDiamond }

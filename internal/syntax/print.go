@@ -85,8 +85,8 @@ func (p *printer) expr(e *Expr, loosest int) {
 		p.WriteByte('[')
 		p.expr(e.Args[1], 0)
 		p.WriteByte(']')
-	case ForAll, Some:
-		p.WriteString(map[Op]string{ForAll: "forall(", Some: "exists("}[e.Op])
+	case ForAll, Some, Sum, Count:
+		p.WriteString(map[Op]string{ForAll: "forall(", Some: "exists(", Sum: "sum(", Count: "count("}[e.Op])
 		p.name(e.Name, false)
 		for i, arg := range e.Args {
 			p.WriteString([]string{" in ", "..", " : "}[i])
@@ -121,6 +121,10 @@ func (p *printer) expr(e *Expr, loosest int) {
 				p.WriteString(", ")
 			}
 			p.expr(agent, 0)
+		}
+		if e.Guard != nil {
+			p.WriteString(" : ")
+			p.expr(e.Guard, 0)
 		}
 		p.WriteString(">> ")
 		p.temporalOperand(e.Args[0])

@@ -1,53 +1,77 @@
 package explicit
 
 import (
+	"encoding/binary"
 	"slices"
 
+	"github.com/modelc/modelc/internal/choose"
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/ir"
 )
 
-// moves returns, for each state, the successors that each move of a coalition allows. A move with none is left out.
-func (g *graph) moves(coalition []*ir.Agent) [][][]stateID {
-	all := make([][][]stateID, len(g.packed))
-	move, next := make(ir.Valuation, len(g.model.Choices)), make(ir.Valuation, len(g.model.Vars))
-	isOwn := func(v *ir.Var) bool { return slices.Contains(coalition, v.Owner) }
-	for id := range all {
-		state := g.unpack(stateID(id))
-		g.enumerate(func(pickOwn func(*ir.Var) ir.Int) bool {
-			for i, v := range g.model.Choices {
-				if isOwn(v) {
-					move[i] = pickOwn(v)
-				}
+// A team is the choices of a coalition, with what its moves can lead to.
+type team struct {
+	choices []*ir.Var
+	moves   [][][]stateID // by state, the successors that each move allows; a move with none is left out
+
+	// For the state that is being expanded:
+	places   map[string]int
+	outcomes [][]stateID
+	key      []byte
+}
+
+func (g *graph) findTeams() {
+	for _, p := range g.model.Properties {
+		p.Formula.Walk(func(f *ir.Formula) {
+			if f.Op() != ir.Coalition {
+				return
 			}
-			var outcomes []stateID
-			g.enumerate(func(pickOther func(*ir.Var) ir.Int) bool {
-				g.ev.Enter(state, func(v *ir.Var) ir.Int {
-					if isOwn(v) {
-						return move[v.Index()]
-					}
-					return pickOther(v)
-				})
-				if g.ev.Step(next) {
-					outcomes = append(outcomes, g.idOf(next))
-				}
-				return true
-			})
-			if slices.Sort(outcomes); len(outcomes) > 0 {
-				outcomes = slices.Clone(slices.Compact(outcomes))
-				g.meter.Charge(24 + 4*len(outcomes))
-				all[id] = append(all[id], outcomes)
+			choices := slices.DeleteFunc(slices.Clone(g.model.Choices), func(v *ir.Var) bool { return !slices.Contains(f.Agents(), v.Owner) })
+			i := slices.IndexFunc(g.distinctTeams, func(t *team) bool { return slices.Equal(t.choices, choices) })
+			if i < 0 {
+				i, g.distinctTeams = len(g.distinctTeams), append(g.distinctTeams, &team{choices: choices, places: map[string]int{}})
 			}
-			return true
+			g.teams[f] = g.distinctTeams[i]
 		})
 	}
-	return all
+}
+
+// note records that the step at which a search stands leads to a state.
+func (t *team) note(search *choose.Search, to stateID) {
+	t.key = t.key[:0]
+	for _, v := range t.choices {
+		t.key = binary.AppendUvarint(t.key, search.Choice(v).LowBits())
+	}
+	i, isKnown := t.places[string(t.key)]
+	if !isKnown {
+		i, t.outcomes = len(t.outcomes), append(t.outcomes, nil)
+		t.places[string(t.key)] = i
+	}
+	if outcomes := t.outcomes[i]; len(outcomes) == 0 || outcomes[len(outcomes)-1] != to {
+		t.outcomes[i] = append(outcomes, to)
+	}
+}
+
+// close ends a state. Of moves that lead to the same states, it keeps one.
+func (t *team) close(meter *limit.Meter) {
+	for i, outcomes := range t.outcomes {
+		slices.Sort(outcomes)
+		t.outcomes[i] = slices.Compact(outcomes)
+	}
+	slices.SortFunc(t.outcomes, slices.Compare)
+	moves := slices.Clone(slices.CompactFunc(t.outcomes, slices.Equal))
+	for _, outcomes := range moves {
+		meter.Charge(24 + 4*cap(outcomes))
+	}
+	t.moves, t.outcomes = append(t.moves, moves), t.outcomes[:0]
+	clear(t.places)
 }
 
 // enforces marks the states from which a coalition can make one temporal operator true.
 // All states of a round are judged by the round before, so a state's rank is the round in which it changes.
 func (g *graph) enforces(coalition *ir.Formula) []bool {
 	path := coalition.Args()[0]
-	a, b, moves := g.label(path.Args()[0]), g.label(path.Args()[len(path.Args())-1]), g.moves(coalition.Agents())
+	a, b, moves := g.label(path.Args()[0]), g.label(path.Args()[len(path.Args())-1]), g.teams[coalition].moves
 	winning, ranks := slices.Clone(b), make([]int, len(b))
 	g.ranks[coalition] = ranks
 	due := make([]stateID, len(b))

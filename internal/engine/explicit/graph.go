@@ -27,6 +27,7 @@ const noState stateID = -1
 type graph struct {
 	model  *ir.Model
 	ev     *ir.Evaluator
+	search *choose.Search
 	meter  *limit.Meter
 	budget int64
 
@@ -37,26 +38,41 @@ type graph struct {
 	successors [][]stateID // of the states expanded so far
 	backward   [][]stateID // set once all are
 
-	conditions map[*ir.Expr][]bool
-	labels     map[*ir.Formula][]bool
-	ranks      map[*ir.Formula][]int
-	fair       []bool
-	buffer     []byte
+	conditions    map[*ir.Expr][]bool
+	labels        map[*ir.Formula][]bool
+	ranks         map[*ir.Formula][]int
+	teams         map[*ir.Formula]*team // by coalition
+	distinctTeams []*team
+	fair          []bool
+	buffer        []byte
 }
 
 // Open returns the space of a model. It tries at most budget steps.
-func Open(m *ir.Model, budget int64, meter *limit.Meter) engine.Space {
+func Open(m *ir.Model, budget int64, meter *limit.Meter) engine.Space { return open(m, budget, meter) }
+
+func newGraph(m *ir.Model, budget int64, meter *limit.Meter) *graph {
 	g := &graph{
-		conditions: map[*ir.Expr][]bool{}, ranks: map[*ir.Formula][]int{},
-		model: m, ev: ir.NewEvaluator(m), meter: meter, budget: budget, ids: map[string]stateID{}, labels: map[*ir.Formula][]bool{},
+		conditions: map[*ir.Expr][]bool{}, ranks: map[*ir.Formula][]int{}, labels: map[*ir.Formula][]bool{}, teams: map[*ir.Formula]*team{},
+		model: m, meter: meter, budget: budget, ids: map[string]stateID{},
 	}
+	g.search = choose.NewSearch(m, g.try)
+	g.ev, g.search.Branch = g.search.Evaluator, g.afford
+	return g
+}
+
+func open(m *ir.Model, budget int64, meter *limit.Meter) *graph {
+	g := newGraph(m, budget, meter)
+	g.findTeams()
 	state := make(ir.Valuation, len(m.Vars))
-	g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
+	choose.Each(func(pick choose.Pick) bool {
+		g.try()
 		for i, v := range m.Vars {
 			if v.Init != nil {
 				state[i] = v.Init.Value()
 			} else {
-				state[i] = pick(v)
+				if state[i] = pick(v); state[i].Eq(v.Type.Values().Lo) {
+					g.afford(v.Type.Values().Size())
+				}
 			}
 		}
 		if g.ev.Enter(state, nil); g.ev.IsInitial() {
@@ -82,22 +98,16 @@ func (g *graph) unbudgeted() func() {
 	return func() { g.budget = budget }
 }
 
-// enumerate is choose.Each within the budget.
-func (g *graph) enumerate(try func(choose.Pick) bool) {
-	var pick choose.Pick
-	affordably := func(v *ir.Var) ir.Int {
-		values, value := v.Type.Values(), pick(v)
-		if value.Eq(values.Lo) && num.Of(g.budget).Less(values.Size()) {
-			limit.Stop(ErrTooMany)
-		}
-		return value
+func (g *graph) try() {
+	g.meter.Tick()
+	g.spend(1)
+}
+
+// afford gives up at once on a variable that has more values than can be tried.
+func (g *graph) afford(values ir.Int) {
+	if num.Of(g.budget).Less(values) {
+		limit.Stop(ErrTooMany)
 	}
-	choose.Each(func(p choose.Pick) bool {
-		g.meter.Tick()
-		g.spend(1)
-		pick = p
-		return try(affordably)
-	})
 }
 
 func (g *graph) pack(state ir.Valuation) []byte {
@@ -137,16 +147,20 @@ func (g *graph) add(state ir.Valuation, parent stateID) stateID {
 // expand lists the successors of the first state that has none yet.
 func (g *graph) expand() {
 	id := stateID(len(g.successors))
-	state, next := g.unpack(id), make(ir.Valuation, len(g.model.Vars))
 	var successors []stateID
-	g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
-		if g.ev.Enter(state, pick); g.ev.Step(next) {
-			if to := g.add(next, id); len(successors) == 0 || successors[len(successors)-1] != to {
-				successors = append(successors, to)
-			}
+	g.search.Steps(g.unpack(id), nil, func(next ir.Valuation) bool {
+		to := g.add(next, id)
+		if len(successors) == 0 || successors[len(successors)-1] != to {
+			successors = append(successors, to)
+		}
+		for _, t := range g.distinctTeams {
+			t.note(g.search, to)
 		}
 		return true
 	})
+	for _, t := range g.distinctTeams {
+		t.close(g.meter)
+	}
 	slices.Sort(successors)
 	successors = slices.Compact(successors)
 	g.meter.Charge(12 * len(successors))
@@ -202,18 +216,20 @@ func (g *graph) trace(path []stateID) *ir.Trace {
 	defer g.unbudgeted()()
 	t := &ir.Trace{States: []ir.Valuation{g.unpack(path[0])}}
 	for i, to := range path[1:] {
-		choices, next := make(ir.Valuation, len(g.model.Choices)), make(ir.Valuation, len(g.model.Vars))
-		g.enumerate(func(pick func(*ir.Var) ir.Int) bool {
-			for j, v := range g.model.Choices {
-				choices[j] = v.Type.Zero()
+		choices := make(ir.Valuation, len(g.model.Choices))
+		for j, v := range g.model.Choices {
+			choices[j] = v.Type.Zero()
+		}
+		g.search.Steps(t.States[i], nil, func(next ir.Valuation) bool {
+			if string(g.pack(next)) != g.packed[to] {
+				return true
 			}
-			g.ev.Enter(t.States[i], func(v *ir.Var) ir.Int {
-				choices[v.Index()] = pick(v)
-				return choices[v.Index()]
-			})
-			return !g.ev.Step(next) || string(g.pack(next)) != g.packed[to]
+			for _, v := range g.search.Asked {
+				choices[v.Index()] = g.search.Choice(v)
+			}
+			return false
 		})
-		t.States, t.Choices = append(t.States, next), append(t.Choices, choices)
+		t.States, t.Choices = append(t.States, g.unpack(to)), append(t.Choices, choices)
 	}
 	return t
 }
