@@ -37,7 +37,7 @@ func verdicts(t *testing.T, original, reduced *ir.Model, open opener) (holds []b
 	}
 	reduced = pass.LatchFairness(reduced)
 	holds = make([]bool, len(reduced.Properties))
-	engine.Decide(open(reduced, meter), reduced.Properties, func(i int, result engine.Result) {
+	engine.Decide(open(reduced, meter), reduced, func(i int, result engine.Result) {
 		if holds[i] = result.Holds; result.Trace == nil || err != nil {
 			return
 		}

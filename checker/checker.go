@@ -36,6 +36,9 @@ type Options struct {
 	// Abstract decides each property on the quotient of the reachable states by alternating bisimulation, which keeps
 	// its verdict. If they are too many to list, Engine checks the model itself, and there is a warning.
 	Abstract bool
+	// Strategies says what those of an equilibrium see: all earlier moves with "recall", which is the default,
+	// or with "memoryless" only the present state. The second is decided by search, and only on small games.
+	Strategies string
 }
 
 // A Result is what was found out about one property.
@@ -46,8 +49,10 @@ type Result struct {
 	Reason  string        // why the verdict is Unknown
 	// ConcreteStates and AbstractStates are the sizes before and after Options.Abstract, or 0.
 	ConcreteStates, AbstractStates int
+	// NoEquilibrium says that the property is about equilibria, and the game has none.
+	NoEquilibrium bool
 	// Trace is a counterexample, or a witness of a property that holds. It may be nil in the second case.
-	// If it ends in a game, frontend.Source.Explain reads the strategy and validates it.
+	// If it ends in a game or is an equilibrium, frontend.Source.Explain reads the strategies and validates them.
 	Trace *ir.Trace
 }
 
@@ -70,6 +75,9 @@ func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, e
 	c := &check{ctx: ctx, model: m, options: options, attempts: attemptsOf(options.Engine), lastVerdict: time.Now()}
 	if c.attempts == nil {
 		return nil, fmt.Errorf("unknown engine %q: expected one of %s", options.Engine, strings.Join(Engines(), ", "))
+	}
+	if err := c.chooseStrategies(); err != nil {
+		return nil, err
 	}
 	c.results = make([]Result, len(m.Properties))
 	for i := range c.results {

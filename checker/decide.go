@@ -2,6 +2,7 @@ package checker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/modelc/modelc/internal/engine/explicit"
 	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/ir"
 )
@@ -64,17 +66,23 @@ func (c *check) with(indices ...int) *ir.Model {
 
 func (c *check) decide(group []int, a attempt, meter *limit.Meter) {
 	whole := pass.RemoveBoundary(c.with(group...))
-	reduce := pass.Optimize
-	if a.quick {
-		reduce = pass.Slice
+	reduced := whole
+	switch {
+	case a.quick:
+		reduced = pass.Slice(whole, meter)
+	case !a.whole:
+		reduced = pass.Optimize(whole, meter)
 	}
-	reduced := pass.LatchFairness(reduce(whole, meter))
+	reduced = pass.LatchFairness(reduced)
 	a.run(reduced, meter, c.recorder(group, a.engine, whole, reduced, meter))
 }
 
 // abstract decides all properties, each on its own quotient.
 func (c *check) abstract(meter *limit.Meter) {
 	const mostWork = 2_000_000_000 // steps times their size
+	if len(logic.Find(ir.Nash, c.model.Properties...))+len(logic.Find(ir.Knowledge, c.model.Properties...)) > 0 {
+		limit.Stop(errors.New("a quotient does not keep knowledge or equilibria"))
+	}
 	all := make([]int, len(c.results))
 	for i := range all {
 		all[i] = i
@@ -82,7 +90,7 @@ func (c *check) abstract(meter *limit.Meter) {
 	whole := pass.RemoveBoundary(c.with(all...))
 	m := pass.LatchFairness(whole)
 	space := explicit.Abstract(m, max(tableBudget(m), mostWork/int64(100+m.Builder().Count())), meter)
-	engine.Decide(space, m.Properties, c.recorder(all, "explicit", whole, m, meter))
+	engine.Decide(space, m, c.recorder(all, "explicit", whole, m, meter))
 	for i, classes := range space.Classes {
 		c.results[i].ConcreteStates, c.results[i].AbstractStates = space.States, classes
 	}
@@ -109,6 +117,7 @@ func (c *check) recorder(group []int, name string, whole, reduced *ir.Model, met
 		if result.Verdict, result.Engine, result.Reason = Fails, name, ""; found.Holds {
 			result.Verdict = Holds
 		}
+		result.NoEquilibrium = found.NoEquilibrium
 		now := time.Now()
 		result.Time, c.lastVerdict = result.Time+now.Sub(c.lastVerdict), now
 	}

@@ -1,13 +1,18 @@
 package checker
 
 import (
+	"errors"
+	"fmt"
 	"math"
+	"slices"
 
+	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/engine"
 	"github.com/modelc/modelc/internal/engine/bounded"
 	"github.com/modelc/modelc/internal/engine/explicit"
 	"github.com/modelc/modelc/internal/engine/symbolic"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -19,6 +24,8 @@ type attempt struct {
 	decide func(*ir.Model, *limit.Meter, func(int, engine.Result))
 	// quick says that it is only a try: all properties share one run, and the slower passes are left out.
 	quick bool
+	// whole says that it needs every variable, so no pass may run.
+	whole bool
 }
 
 // How much auto lets an engine do before it turns to the next. Agents multiply the steps of a state, so listing soon stops to pay.
@@ -37,7 +44,8 @@ var (
 	loopFree = attempt{engine: "sat", quick: true, decide: func(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
 		bounded.Decide(m, burstConflicts, meter, report)
 	}}
-	diagrams = attempt{engine: "bdd", open: func(m *ir.Model, meter *limit.Meter) engine.Space {
+	memoryless = attempt{engine: "explicit", whole: true, open: explicit.OpenMemoryless}
+	diagrams   = attempt{engine: "bdd", open: func(m *ir.Model, meter *limit.Meter) engine.Space {
 		return symbolic.Open(m, symbolic.Options{}, meter)
 	}}
 )
@@ -58,7 +66,7 @@ func (a attempt) run(m *ir.Model, meter *limit.Meter, report func(int, engine.Re
 	if a.open == nil {
 		a.decide(m, meter, report)
 	} else {
-		engine.Decide(a.open(m, meter), m.Properties, report)
+		engine.Decide(a.open(m, meter), m, report)
 	}
 }
 
@@ -73,6 +81,28 @@ func attemptsOf(name string) []attempt {
 		return []attempt{listAll}
 	case "bdd":
 		return []attempt{diagrams}
+	}
+	return nil
+}
+
+func (c *check) chooseStrategies() error {
+	switch kind := c.options.Strategies; {
+	case kind == "" || kind == "recall":
+		return nil
+	case kind != "memoryless":
+		return fmt.Errorf("unknown kind of strategies %q: expected recall or memoryless", kind)
+	}
+	// ATL has the same verdicts either way.
+	for _, p := range c.model.Properties {
+		if slices.ContainsFunc(logic.Find(ir.Coalition, p), func(f *ir.Formula) bool { return !logic.IsSimple(f.Args()[0]) }) {
+			return diag.Errorf(p.Pos, "property %s is beyond ATL, and memoryless strategies are decided only for equilibria", p.Name)
+		}
+		if !p.Formula.Has(ir.Nash) {
+			continue
+		}
+		if c.attempts = []attempt{memoryless}; c.options.Engine == "bdd" {
+			return errors.New("only the explicit engine decides memoryless equilibria")
+		}
 	}
 	return nil
 }

@@ -25,8 +25,8 @@ type direct struct {
 	teller func() story.Teller
 }
 
-func plainSource(in input, m *ir.Model) (*Source, error) {
-	return direct{model: m, scope: semantics.NewScope(m, limit.NewMeter(in.ctx, 0)), dialect: syntax.Dialect{FreeNames: true}}.source(in)
+func plain(in input, m *ir.Model) direct {
+	return direct{model: m, scope: semantics.NewScope(m, limit.NewMeter(in.ctx, 0)), dialect: syntax.Dialect{FreeNames: true}}
 }
 
 func (d direct) source(in input) (_ *Source, err error) {
@@ -78,7 +78,7 @@ func loadIR(in input) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plainSource(in, m)
+	return plain(in, m).source(in)
 }
 
 func loadServices(in input) (*Source, error) {
@@ -98,7 +98,9 @@ func loadServices(in input) (*Source, error) {
 	default:
 		return nil, fmt.Errorf("unknown encoding %q for a service composition: expected lean or paper", in.Encoding)
 	}
-	source, err := plainSource(in, m)
+	d := plain(in, m)
+	d.scope.IsTotal = d.scope.IsTotal || lean != nil // the orchestrator may pick anyone if none can serve
+	source, err := d.source(in)
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func regenerate(ctx context.Context, path string, o Options) (stored, fresh stri
 	if err != nil {
 		return "", "", diag.Errorf(text.Start(), "%v", err)
 	}
-	body, err := run.Body(ctx, emission)
+	body, err := run.Body(ctx, emission, path)
 	header, _, _ := strings.Cut(text.Text, "\n")
 	return text.Text, header + "\n" + string(body), err
 }

@@ -121,6 +121,24 @@ func (r *reader) formula(t *termRule) *Formula {
 			agents = append(agents, r.agent(member.First, member.Pos))
 		}
 		return NewCoalition(agents, r.formula(t.Args[len(t.Args)-1]))
+	case Knowledge:
+		var views [][]*Expr
+		for _, view := range t.Args[:len(t.Args)-1] {
+			r.require(view.First != nil && view.First.Text == "view" && view.Args != nil, view.Pos, "expected view(...)")
+			var seen []*Expr
+			for _, arg := range view.Args {
+				seen = append(seen, r.expr(arg))
+			}
+			views = append(views, seen)
+		}
+		return NewKnowledge(views, r.formula(t.Args[len(t.Args)-1]))
+	case Nash:
+		r.arity(t, 1+len(r.model.Agents))
+		var args []*Formula
+		for _, arg := range t.Args {
+			args = append(args, r.formula(arg))
+		}
+		return NewNash(slices.Clone(r.model.Agents), args[1:], args[0])
 	case Diamond:
 		r.arity(t, 2)
 		atomic, index := r.model.Atomic, r.constant(t.Args[0], nil)

@@ -212,6 +212,14 @@ func (p *printer) formula(f *Formula) term {
 	switch f.op {
 	case Atom:
 		args = append(args, term{text: p.expr(f.atom)})
+	case Knowledge:
+		for _, view := range f.views {
+			seen := []string{"true"} // an application needs an operand
+			for _, e := range view {
+				seen = append(seen, p.expr(e))
+			}
+			args = append(args, term{text: "view(" + strings.Join(seen[min(1, len(view)):], ", ") + ")"})
+		}
 	case Coalition:
 		for _, agent := range f.agents {
 			args = append(args, term{text: quoteName(agent.Name)})

@@ -135,20 +135,37 @@ func (c *validator) property(p Property) {
 		return
 	}
 	c.require(!p.Invariant || p.Formula.op == Atom, subject, "is an invariant but not an atom")
+	hasNash := map[*Formula]bool{}
 	p.Formula.Walk(func(f *Formula) {
-		switch f.op {
+		isAbove := slices.ContainsFunc(f.args, func(arg *Formula) bool { return hasNash[arg] })
+		c.require(!isAbove || f.op <= Iff, subject, "has an equilibrium under something other than a Boolean connective")
+		switch hasNash[f] = isAbove || f.op == Nash; f.op {
 		case Atom:
 			c.stateCondition(subject, f.atom)
 		case Coalition:
-			path := f.args[0]
-			c.require(path.op.IsTemporal() && !path.args[0].isPath && !path.args[len(path.args)-1].isPath, subject, "needs one temporal operator after each coalition")
 			c.require(len(c.model.Fairness) == 0 && c.model.Atomic == nil, subject, "has a coalition, which has no meaning under fairness or atomic runs")
 			for _, agent := range f.agents {
 				c.require(slices.Contains(c.model.Agents, agent), subject, "names an unknown agent")
 			}
+		case Knowledge:
+			c.require(c.model.Atomic == nil && len(f.views) > 0 && !f.args[0].isPath, subject, "has knowledge with no view, of a path formula, or under atomic runs")
+			for _, e := range slices.Concat(f.views...) {
+				c.require(e != nil && len(e.args) == 0 && !c.expr(subject, e), subject, "has a view of something that is no variable")
+			}
+		case Nash:
+			c.equilibrium(subject, f)
 		case Diamond:
 			c.require(c.model.Atomic != nil && slices.Contains(c.model.Atomic.Probes, f.probe), subject, "uses an unknown probe")
 			c.require(!f.args[0].isPath, subject, "has a path formula after a modality")
 		}
 	})
+}
+
+func (c *validator) equilibrium(subject string, f *Formula) {
+	m := c.model
+	c.require(slices.Equal(f.agents, m.Agents) && len(f.args) == 1+len(f.agents), subject, "has an equilibrium without one goal for each agent, in their order")
+	c.require(!slices.ContainsFunc(f.args, func(arg *Formula) bool { return !NewFormula(All, arg).IsLTL() }), subject, "has an equilibrium with a claim or a goal that is not LTL")
+	hasOneStart := m.Init.IsTrue() && !slices.ContainsFunc(m.Vars, func(v *Var) bool { return v.Init == nil })
+	hasNature := !m.Legal.IsTrue() || slices.ContainsFunc(m.Choices, func(v *Var) bool { return v.Owner == nil })
+	c.require(hasOneStart && !hasNature && len(m.Fairness) == 0 && m.Atomic == nil, subject, "has an equilibrium, which needs one initial state, and no nature, fairness or atomic runs")
 }

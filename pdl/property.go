@@ -61,6 +61,8 @@ func (c *compiler) operator(e *syntax.Expr, in scope) *ir.Formula {
 		})
 	case e.Op == syntax.Coalition:
 		panic(diag.Errorf(e.Pos, "a program or a contract has no agents, so it has no coalitions").WithHint("write A for every run, and E for some run"))
+	case e.Op == syntax.Builtin && (e.Name == "K" || e.Name == "enash" || e.Name == "anash"):
+		diag.Fail(e.Pos, "a program or a contract has no agents, so %s has no meaning in it", e.Name)
 	case e.IsTemporal() && in.afterCall && c.chain != nil:
 		diag.Fail(e.Pos, "on a chain, a modality asks what calls would do, so no temporal operator can follow it")
 	}

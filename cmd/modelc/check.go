@@ -17,6 +17,7 @@ func (t *tool) checkCommand() *cli.Command {
 		Description: "Example: modelc check escrow.c -p 'AG EF held = 0'",
 		Flags: slices.Concat(readingFlags(), []cli.Flag{
 			oneOf("engine", "the `ENGINE` that decides", true, checker.Engines()...),
+			oneOf("strategies", "the `MEMORY` of the strategies in an equilibrium", true, "recall", "memoryless"),
 			oneOf("format", "the `FORMAT` of the report", true, "text", "json"),
 			&cli.StringFlag{Name: "evidence", Usage: "save each trace or strategy as `FOLDER`/MODEL/PROPERTY.json and .dot"},
 			&cli.BoolFlag{Name: "states", Usage: "count the reachable states", DisableDefaultText: true},
@@ -44,7 +45,7 @@ func (t *tool) check(c *cli.Context) error {
 	}
 	job := run.Check{
 		Reading: reading(c), Limits: bounds, Engine: c.String("engine"), CountStates: c.Bool("states"), ExpectFail: names(c, "expect-fail"), Stdin: t.stdin,
-		WholeEvidence: c.IsSet("evidence"), Abstract: c.Bool("abstract"),
+		WholeEvidence: c.IsSet("evidence"), Abstract: c.Bool("abstract"), Strategies: c.String("strategies"),
 	}
 	unmatched := slices.Clone(job.ExpectFail)
 	job.Run(c.Context, c.Args().Slice(), func(m *report.Model) {

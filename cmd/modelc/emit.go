@@ -46,6 +46,9 @@ func (t *tool) emit(c *cli.Context) error {
 	if _, err := emission.Format(); err != nil {
 		return misuse(c, "give --to with one of %s", options.FormatNames())
 	}
+	if emission.Graph != "" && emission.Target != "dot" {
+		return misuse(c, "--graph goes only with --to dot")
+	}
 	// Nearly all that a translation allocates stays in use, so the usual room for garbage would only add to the peak.
 	debug.SetGCPercent(40)
 	ctx, release := bounds.Bind(c.Context)

@@ -123,6 +123,30 @@ func (m *Manager) Constrain(f, care Ref) Ref {
 	return m.remember(f|tagBinary, care, opConstrain, r) ^ sign
 }
 
+// Restrict also equals f wherever care holds. It reads no variable that f does not, and tends to be smaller.
+func (m *Manager) Restrict(f, care Ref) Ref {
+	if care <= True || f <= True {
+		return f
+	}
+	if r, ok := m.recall(f|tagBinary, care, opRestrict); ok {
+		return r
+	}
+	v := min(m.top(f), m.top(care))
+	f0, f1 := m.cofactors(f, v)
+	var r Ref
+	switch c0, c1 := m.cofactors(care, v); {
+	case f0 == f1:
+		r = m.Restrict(f, m.Or(c0, c1))
+	case c0 == False:
+		r = m.Restrict(f1, c1)
+	case c1 == False:
+		r = m.Restrict(f0, c0)
+	default:
+		r = m.branch(v, m.Restrict(f0, c0), m.Restrict(f1, c1))
+	}
+	return m.remember(f|tagBinary, care, opRestrict, r)
+}
+
 // Prime renames the variables of a cube to their twins, on which f must not depend.
 func (m *Manager) Prime(f, cube Ref) Ref { return m.rename(f, cube, opPrime) }
 

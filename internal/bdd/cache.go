@@ -14,6 +14,7 @@ const (
 const (
 	opAnd Ref = iota
 	opConstrain
+	opRestrict
 	opPrime
 	opUnprime
 )

@@ -5,6 +5,7 @@ package engine
 import (
 	"math/big"
 
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -18,8 +19,10 @@ type Space interface {
 	Initial(f *ir.Formula) (ir.Valuation, bool)
 	// Holds evaluates a state formula in a state that starts a fair path.
 	Holds(f *ir.Formula, state ir.Valuation) bool
-	// Rank is that of ir.Solution, for a coalition's formula.
-	Rank(coalition *ir.Formula, state ir.Valuation) int
+	// Solve returns the solution of a coalition's formula, without its Formula and Holds.
+	Solve(coalition *ir.Formula) *ir.Solution
+	// Equilibrium returns a run that shows a Nash formula, or nil if it is false.
+	Equilibrium(nash *ir.Formula) *ir.Trace
 	// Step returns a step that shows EX target, which must hold in from.
 	Step(from ir.Valuation, target *ir.Formula) *ir.Trace
 	// Reach returns a path that shows E[through U target], or nil. A nil through is true.
@@ -35,27 +38,47 @@ type Space interface {
 type Result struct {
 	Holds bool
 	Trace *ir.Trace
+	// NoEquilibrium says that the property is about equilibria, and the game has none.
+	NoEquilibrium bool
 }
 
 // Decide reports each verdict as soon as it is known, so that a limit costs only the others.
-// A property that holds is reported again if a witness is found for it.
-func Decide(space Space, properties []ir.Property, report func(index int, result Result)) {
-	decideInvariants(space, properties, report)
-	for i, p := range properties {
+// A property is reported again if more is found out about it.
+func Decide(space Space, m *ir.Model, report func(index int, result Result)) {
+	decideInvariants(space, m.Properties, report)
+	for i, p := range m.Properties {
 		if p.Invariant {
 			continue
 		}
-		if state, fails := space.Initial(not(p.Formula)); fails {
-			report(i, Result{Trace: demonstrate(space, p.Formula, false, state)})
+		state, fails := space.Initial(not(p.Formula))
+		result, exists := Result{Holds: !fails}, true
+		if result.Holds {
+			report(i, result)
+			state, exists = space.Initial(p.Formula)
+		}
+		if !exists {
 			continue
 		}
-		report(i, Result{Holds: true})
-		if state, ok := space.Initial(p.Formula); ok {
-			if trace := demonstrate(space, p.Formula, true, state); len(trace.Choices) > 0 || trace.Game != nil {
-				report(i, Result{Holds: true, Trace: trace})
-			}
+		if trace := demonstrate(space, p.Formula, result.Holds, state); fails || len(trace.Choices) > 0 || trace.Game != nil {
+			result.Trace = trace
+			report(i, result)
+		}
+		if lacksEquilibrium(space, m, p) {
+			result.NoEquilibrium = true
+			report(i, result)
 		}
 	}
+}
+
+func lacksEquilibrium(space Space, m *ir.Model, p ir.Property) bool {
+	questions := logic.Find(ir.Nash, p)
+	for _, f := range questions {
+		isAnyRun := f.Args()[0].Op() == ir.Atom && f.Args()[0].Condition().IsTrue()
+		if exists := space.Equilibrium(f) != nil; exists || isAnyRun {
+			return !exists
+		}
+	}
+	return len(questions) > 0 && space.Equilibrium(ir.NewNash(m.Agents, questions[0].Args()[1:], ir.NewAtom(m.Builder().Bool(true)))) == nil
 }
 
 func decideInvariants(space Space, properties []ir.Property, report func(int, Result)) {

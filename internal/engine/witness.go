@@ -47,9 +47,17 @@ func (w witness) show(f *ir.Formula, value bool) {
 			}
 		}
 	case ir.Coalition:
-		w.trace.Game = &ir.Solution{Formula: f, Holds: w.space.Holds, Rank: func(state ir.Valuation) int { return w.space.Rank(f, state) }}
+		w.trace.Game = w.space.Solve(f)
+		w.trace.Game.Formula, w.trace.Game.Holds = f, w.space.Holds
+	case ir.Nash:
+		if value {
+			run := w.space.Equilibrium(f)
+			w.extend(run)
+			w.trace.Equilibrium = run.Equilibrium
+		}
 	case ir.Exists, ir.All:
-		if value == (op == ir.Exists) {
+		// What holds after every step is shown after one, if a strategy comes of it.
+		if path := f.Args()[0]; value == (op == ir.Exists) || path.Op() == ir.Next && path.Args()[0].Op() == ir.Coalition {
 			w.follow(f.Args()[0], value)
 		}
 	}

@@ -28,7 +28,10 @@ func Lift(m, reduced *ir.Model, trace *ir.Trace, meter *limit.Meter) (*ir.Trace,
 		}
 	}
 	if trace.Game != nil {
-		r.trace.Game = liftSolution(m, reduced, trace.Game)
+		r.trace.Game = newLifter(m, reduced).solution(trace.Game)
+	}
+	if trace.Equilibrium != nil {
+		r.trace.Equilibrium = newLifter(m, reduced).equilibrium(trace.Equilibrium)
 	}
 	if !trace.Lasso {
 		return r.trace, nil
@@ -49,16 +52,18 @@ func Lift(m, reduced *ir.Model, trace *ir.Trace, meter *limit.Meter) (*ir.Trace,
 	return r.trace, nil
 }
 
-// liftSolution lets the solution of a reduced model answer for m. The passes keep the shape of formulas.
-func liftSolution(m, reduced *ir.Model, solution *ir.Solution) *ir.Solution {
-	lifted, twins, reduce := &ir.Solution{}, map[*ir.Formula]*ir.Formula{}, carrier(reduced.Vars, m.Vars)
+// A lifter lets the solutions of a reduced model answer for the whole. The passes keep the shape of formulas.
+type lifter struct {
+	twins, originals    map[*ir.Formula]*ir.Formula
+	reduce, liftChoices func(ir.Valuation) ir.Valuation
+}
+
+func newLifter(m, reduced *ir.Model) lifter {
+	l := lifter{map[*ir.Formula]*ir.Formula{}, map[*ir.Formula]*ir.Formula{}, carrier(reduced.Vars, m.Vars), carrier(m.Choices, reduced.Choices)}
 	var pair func(f, twin *ir.Formula)
 	pair = func(f, twin *ir.Formula) {
-		if twin == solution.Formula {
-			lifted.Formula = f
-		}
-		if twins[f] == nil {
-			twins[f] = twin
+		if l.originals[twin] == nil {
+			l.twins[f], l.originals[twin] = twin, f
 			for i, arg := range f.Args() {
 				pair(arg, twin.Args()[i])
 			}
@@ -67,8 +72,43 @@ func liftSolution(m, reduced *ir.Model, solution *ir.Solution) *ir.Solution {
 	for i, p := range m.Properties {
 		pair(p.Formula, reduced.Properties[i].Formula)
 	}
-	lifted.Holds = func(f *ir.Formula, state ir.Valuation) bool { return solution.Holds(twins[f], reduce(state)) }
-	lifted.Rank = func(state ir.Valuation) int { return solution.Rank(reduce(state)) }
+	return l
+}
+
+func (l lifter) solution(s *ir.Solution) *ir.Solution {
+	if s == nil {
+		return nil
+	}
+	lifted := &ir.Solution{Formula: l.originals[s.Formula]}
+	if s.Holds != nil {
+		lifted.Holds = func(f *ir.Formula, state ir.Valuation) bool { return s.Holds(l.twins[f], l.reduce(state)) }
+	}
+	if s.Rank != nil {
+		lifted.Rank = func(state ir.Valuation) int { return s.Rank(l.reduce(state)) }
+	}
+	if s.Update != nil {
+		lifted.Update = func(memory int, state ir.Valuation) int { return s.Update(memory, l.reduce(state)) }
+		lifted.Allows = func(memory int, state ir.Valuation) func(ir.Valuation) bool {
+			allows := s.Allows(memory, l.reduce(state))
+			return func(next ir.Valuation) bool { return allows(l.reduce(next)) }
+		}
+	}
+	if s.Move != nil {
+		lifted.Move = func(memory int, state ir.Valuation) ir.Valuation {
+			if choices := s.Move(memory, l.reduce(state)); choices != nil {
+				return l.liftChoices(choices)
+			}
+			return nil
+		}
+	}
+	return lifted
+}
+
+func (l lifter) equilibrium(e *ir.Equilibrium) *ir.Equilibrium {
+	lifted := &ir.Equilibrium{Formula: l.originals[e.Formula], Memoryless: e.Memoryless}
+	for _, punishment := range e.Punishments {
+		lifted.Punishments = append(lifted.Punishments, l.solution(punishment))
+	}
 	return lifted
 }
 

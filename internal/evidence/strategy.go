@@ -11,9 +11,12 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/tableau"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -28,13 +31,16 @@ type Budget struct{ Nodes, Steps int }
 type Strategy struct {
 	Wins  bool // the coalition
 	Nodes []Node
+	// HasMemory says that nodes with the same state may differ in their memory.
+	HasMemory bool
 }
 
 type Node struct {
-	State ir.Valuation
-	Rank  int  // of a side that has to get somewhere; otherwise -1
-	Over  bool // the formula is settled here
-	Moves []Move
+	State  ir.Valuation
+	Memory int
+	Rank   int  // of a side that has to get somewhere; otherwise -1
+	Over   bool // the formula is settled here
+	Moves  []Move
 }
 
 type Move struct {
@@ -53,55 +59,104 @@ type unfolder struct {
 	model          *ir.Model
 	ev             *ir.Evaluator
 	moves, replies *choose.Search
-	path           *ir.Formula
+	operator       *ir.Formula // the one temporal operator that is played for; nil if there is more to it
 	isRanked       bool
 	own            []*ir.Var  // the choices of the coalition
 	constraints    []*ir.Expr // of its members
 	ids            map[string]int
 }
 
+func newUnfolder(m *ir.Model, coalition []*ir.Agent, solution *ir.Solution, budget Budget, meter *limit.Meter) *unfolder {
+	u := &unfolder{Solution: solution, budget: budget, meter: meter, model: m, ev: ir.NewEvaluator(m), ids: map[string]int{}}
+	u.moves, u.replies, u.HasMemory = choose.NewSearch(m, u.spend), choose.NewSearch(m, u.spend), solution.Update != nil
+	u.own = slices.DeleteFunc(slices.Clone(m.Choices), func(v *ir.Var) bool { return !slices.Contains(coalition, v.Owner) })
+	for _, agent := range coalition {
+		u.constraints = append(u.constraints, agent.Legal)
+	}
+	return u
+}
+
 // Unfold returns the strategy of whoever wins the game at the end of a trace of m.
 // It stops with limit.Stop, also at the budget. An error means that the solution is wrong.
 func Unfold(m *ir.Model, trace *ir.Trace, budget Budget, meter *limit.Meter) (*Strategy, error) {
-	start := trace.States[len(trace.States)-1]
-	u := &unfolder{
-		Solution: trace.Game, budget: budget, meter: meter, model: m, ev: ir.NewEvaluator(m), path: trace.Game.Formula.Args()[0],
-		ids: map[string]int{},
+	start, path := trace.States[len(trace.States)-1], trace.Game.Formula.Args()[0]
+	u := newUnfolder(m, trace.Game.Formula.Agents(), trace.Game, budget, meter)
+	if u.Wins = u.Holds(u.Formula, start); logic.IsSimple(path) {
+		op := path.Op()
+		u.operator, u.isRanked = path, op != ir.Next && u.Wins == (op == ir.Eventually || op == ir.Until)
 	}
-	u.moves, u.replies = choose.NewSearch(m, u.spend), choose.NewSearch(m, u.spend)
-	u.own = slices.DeleteFunc(slices.Clone(m.Choices), func(v *ir.Var) bool { return !slices.Contains(u.Formula.Agents(), v.Owner) })
-	for _, agent := range u.Formula.Agents() {
-		u.constraints = append(u.constraints, agent.Legal)
-	}
-	op := u.path.Op()
-	u.Wins = u.Holds(u.Formula, start)
-	u.isRanked = op != ir.Next && u.Wins == (op == ir.Eventually || op == ir.Until)
-	if u.node(start); op == ir.Next {
+	if u.node(start, 0); u.operator != nil && path.Op() == ir.Next {
 		clear(u.ids) // the start is another node when it comes again
 	}
-	for i := 0; i < len(u.Nodes); i++ {
-		if err := u.expand(i); err != nil {
-			return nil, fmt.Errorf("node %d: %w", i, err)
-		}
+	if err := u.expandFrom(0); err != nil {
+		return nil, err
+	}
+	if u.Wins {
+		path = ir.NewFormula(ir.Not, path)
+	}
+	if u.operator == nil && u.somePlay(path) {
+		return nil, errors.New("the strategy allows a play that loses")
 	}
 	return &u.Strategy, nil
 }
 
-func (u *unfolder) node(state ir.Valuation) int {
-	key := Key(state)
-	if id, known := u.ids[key]; known {
-		return id
+func (u *unfolder) expandFrom(first int) error {
+	for i := first; i < len(u.Nodes); i++ {
+		if err := u.expand(i); err != nil {
+			return fmt.Errorf("node %d: %w", i, err)
+		}
 	}
+	return nil
+}
+
+// somePlay reports whether an infinite play from the first node satisfies a formula.
+// It uses a tableau, which has nothing in common with the automata that strategies are found with.
+func (u *unfolder) somePlay(path *ir.Formula) bool {
+	predecessors := make([][]tableau.State, len(u.Nodes))
+	for from, n := range u.Nodes {
+		for _, move := range n.Moves {
+			for _, to := range move.To {
+				predecessors[to] = append(predecessors[to], tableau.State(from))
+			}
+		}
+	}
+	label := func(f *ir.Formula) (holds []bool) {
+		for _, n := range u.Nodes {
+			holds = append(holds, u.holds(f, n.State))
+		}
+		return holds
+	}
+	return tableau.New(tableau.Graph{Predecessors: predecessors, Label: label, Meter: u.meter, Spend: u.spendSteps}, path).Exists()[0]
+}
+
+func nodeKey(state ir.Valuation, memory int) string { return Key(state) + strconv.Itoa(memory) }
+
+func (u *unfolder) node(state ir.Valuation, memory int) int {
+	key := nodeKey(state, memory)
+	if _, known := u.ids[key]; !known {
+		u.ids[key] = u.newNode(state, memory)
+	}
+	return u.ids[key]
+}
+
+func (u *unfolder) newNode(state ir.Valuation, memory int) int {
 	if u.budget.Nodes > 0 && len(u.Nodes) == u.budget.Nodes {
 		limit.Stop(ErrTooLarge)
 	}
 	u.meter.Charge(200 + 100*len(state))
-	n := Node{State: slices.Clone(state), Rank: -1}
+	n := Node{State: slices.Clone(state), Memory: memory, Rank: -1}
 	if u.isRanked {
 		n.Rank = u.Rank(state)
 	}
-	u.ids[key], u.Nodes = len(u.Nodes), append(u.Nodes, n)
+	u.Nodes = append(u.Nodes, n)
 	return len(u.Nodes) - 1
+}
+
+func (u *unfolder) memoryAfter(n Node) int {
+	if !u.HasMemory {
+		return 0
+	}
+	return u.Update(n.Memory, n.State)
 }
 
 // Key returns a text that only equal valuations share.
@@ -132,9 +187,12 @@ func (u *unfolder) holds(f *ir.Formula, state ir.Valuation) bool {
 
 // outcome reports whether the formula is settled in a node, and if so, whether it is true.
 func (u *unfolder) outcome(id int) (over, isTrue bool) {
-	args, state := u.path.Args(), u.Nodes[id].State
+	if u.operator == nil {
+		return false, false
+	}
+	args, state := u.operator.Args(), u.Nodes[id].State
 	first, last := u.holds(args[0], state), u.holds(args[len(args)-1], state)
-	switch u.path.Op() {
+	switch u.operator.Op() {
 	case ir.Next:
 		return id > 0, last
 	case ir.Eventually:
@@ -147,19 +205,28 @@ func (u *unfolder) outcome(id int) (over, isTrue bool) {
 	return !last || first, last
 }
 
-// cost says how good a successor is for the winner: the less the better.
-func (u *unfolder) cost(from Node, next ir.Valuation) (cost int, isGood bool) {
-	if u.path.Op() == ir.Next {
-		return 0, u.holds(u.path.Args()[0], next) == u.Wins
+// A rating says how good a successor is for the winner: the less the better.
+type rating func(next ir.Valuation) (cost int, isGood bool)
+
+func (u *unfolder) ratingAt(from Node) rating {
+	var allows func(ir.Valuation) bool
+	if u.HasMemory {
+		allows = u.Allows(from.Memory, from.State)
 	}
-	if u.Holds(u.Formula, next) != u.Wins {
-		return 0, false
+	return func(next ir.Valuation) (int, bool) {
+		switch {
+		case u.operator == nil:
+			return 0, allows == nil || allows(next)
+		case u.operator.Op() == ir.Next:
+			return 0, u.holds(u.operator.Args()[0], next) == u.Wins
+		case u.Holds(u.Formula, next) != u.Wins:
+			return 0, false
+		case !u.isRanked:
+			return 0, true
+		}
+		rank := u.Rank(next)
+		return rank, rank >= 0 && rank < from.Rank
 	}
-	if !u.isRanked {
-		return 0, true
-	}
-	rank := u.Rank(next)
-	return rank, rank >= 0 && rank < from.Rank
 }
 
 func (u *unfolder) expand(id int) error {
@@ -170,15 +237,16 @@ func (u *unfolder) expand(id int) error {
 		return nil
 	}
 	var moves []Move
-	for own := range u.legalMoves(u.Nodes[id].State) {
+	rate := u.ratingAt(u.Nodes[id])
+	for own := range u.candidates(u.Nodes[id]) {
 		if u.Wins {
-			if move, wins := u.tryMove(u.Nodes[id], own); wins {
+			if move, wins := u.tryMove(u.Nodes[id], own, rate); wins {
 				u.Nodes[id].Moves = []Move{move}
 				return nil
 			}
 			continue
 		}
-		move, isPlayable := u.defeat(u.Nodes[id], own)
+		move, isPlayable := u.defeat(u.Nodes[id], own, rate)
 		if isPlayable && move.To == nil {
 			return errors.New("a move of the coalition has no reply")
 		}
@@ -192,18 +260,40 @@ func (u *unfolder) expand(id int) error {
 	return nil
 }
 
-func (u *unfolder) spend() {
-	if u.steps += 1 + len(u.model.Vars)/4; u.budget.Steps > 0 && u.steps > u.budget.Steps {
+func (u *unfolder) spend() { u.spendSteps(1 + len(u.model.Vars)/4) }
+
+func (u *unfolder) spendSteps(steps int) {
+	if u.steps += steps; u.budget.Steps > 0 && u.steps > u.budget.Steps {
 		limit.Stop(ErrTooLarge)
 	}
 	u.meter.Tick()
 }
 
-// legalMoves yields the values of the coalition's choices that its members' constraints allow.
-func (u *unfolder) legalMoves(state ir.Valuation) iter.Seq[[]Choice] {
+// candidates yields the values of the coalition's choices that its members' constraints allow.
+// Where they are many, or nothing else says which is good, it yields the solution's own.
+func (u *unfolder) candidates(n Node) iter.Seq[[]Choice] {
+	const mostToTry, stepsPerAdvice = 256, 100
 	return func(yield func([]Choice) bool) {
-		u.moves.Each(state, nil, u.constraints, func() bool { return yield(valuesOf(u.own, u.moves)) })
+		if !u.Wins || u.Move == nil || (u.operator != nil || u.HasMemory) && !choose.Exceeds(u.own, mostToTry) {
+			u.moves.Each(n.State, nil, u.constraints, func() bool { return yield(valuesOf(u.own, u.moves)) })
+			return
+		}
+		u.spendSteps(stepsPerAdvice)
+		if own, isInType := u.ownPart(u.Move(n.Memory, n.State)); isInType {
+			yield(own)
+		}
 	}
+}
+
+// ownPart returns the coalition's part of a joint move.
+func (u *unfolder) ownPart(choices ir.Valuation) (own []Choice, isInType bool) {
+	for _, v := range u.own {
+		if choices == nil || !v.Type.Values().Has(choices[v.Index()]) {
+			return nil, false
+		}
+		own = append(own, Choice{Var: v, Value: choices[v.Index()]})
+	}
+	return own, true
 }
 
 func valuesOf(vars []*ir.Var, search *choose.Search) []Choice {
@@ -220,12 +310,12 @@ func (u *unfolder) outcomes(state ir.Valuation, own []Choice) iter.Seq[ir.Valuat
 }
 
 // tryMove reports whether a move has outcomes, and only good ones.
-func (u *unfolder) tryMove(from Node, own []Choice) (Move, bool) {
+func (u *unfolder) tryMove(from Node, own []Choice, rate rating) (Move, bool) {
 	var successors []ir.Valuation
 	seen := map[string]bool{}
 	for next := range u.outcomes(from.State, own) {
 		if key := Key(next); !seen[key] {
-			if _, isGood := u.cost(from, next); !isGood {
+			if _, isGood := rate(next); !isGood {
 				return Move{}, false
 			}
 			seen[key], successors = true, append(successors, slices.Clone(next))
@@ -233,18 +323,18 @@ func (u *unfolder) tryMove(from Node, own []Choice) (Move, bool) {
 	}
 	move := Move{Own: own}
 	for _, next := range successors {
-		move.To = append(move.To, u.node(next))
+		move.To = append(move.To, u.node(next, u.memoryAfter(from)))
 	}
 	return move, len(successors) > 0
 }
 
 // defeat finds the best reply to a move, if it has a good one. A move with no outcome is not playable.
-func (u *unfolder) defeat(from Node, own []Choice) (move Move, isPlayable bool) {
+func (u *unfolder) defeat(from Node, own []Choice, rate rating) (move Move, isPlayable bool) {
 	var best ir.Valuation
 	least := math.MaxInt
 	for next := range u.outcomes(from.State, own) {
 		isPlayable = true
-		if cost, isGood := u.cost(from, next); isGood && cost < least {
+		if cost, isGood := rate(next); isGood && cost < least {
 			if least, best, move.Reply = cost, slices.Clone(next), valuesOf(u.replies.Asked, u.replies); cost == 0 {
 				break
 			}
@@ -252,7 +342,7 @@ func (u *unfolder) defeat(from Node, own []Choice) (move Move, isPlayable bool) 
 	}
 	if move.Own = own; least < math.MaxInt {
 		u.meter.Charge(100 + 32*(len(own)+len(move.Reply)))
-		move.To = []int{u.node(best)}
+		move.To = []int{u.node(best, u.memoryAfter(from))}
 	}
 	return move, isPlayable
 }

@@ -10,11 +10,17 @@ import (
 // Validate checks that a path of m, as Lift returns it, bears a verdict out. One path cannot show what
 // a formula says of other paths, so that part is taken on trust unless the path contradicts it.
 func Validate(m *ir.Model, p ir.Property, holds bool, trace *ir.Trace) error {
-	j := judge{ev: ir.NewEvaluator(m), trace: trace, length: len(trace.States), known: map[claim][]bool{}}
+	j := newJudge(ir.NewEvaluator(m), trace)
 	if trace.Lasso {
-		j.length--
 		if err := j.checkFairness(m); err != nil {
 			return err
+		}
+	}
+	if e := trace.Equilibrium; e != nil {
+		for i, goal := range e.Formula.Args()[1:] {
+			if !trace.Lasso || !j.satisfies(goal) && e.Punishments[i] == nil {
+				return errors.New("a loser of the equilibrium has no punishment")
+			}
 		}
 	}
 	if p.Invariant {
@@ -23,7 +29,7 @@ func Validate(m *ir.Model, p ir.Property, holds bool, trace *ir.Trace) error {
 		}
 		return nil
 	}
-	if !j.supports(claim{formula: p.Formula, value: holds})[0] || len(trace.Choices) > 0 && !j.shows(p.Formula, holds) {
+	if !j.supports(claim{formula: p.Formula, value: holds})[0] || len(trace.Choices) > 0 && trace.Game == nil && !j.shows(p.Formula, holds) {
 		return errors.New("the trace does not show the verdict")
 	}
 	return nil
@@ -35,6 +41,17 @@ type judge struct {
 	length int // without the repeated state of a lasso
 	known  map[claim][]bool
 }
+
+func newJudge(ev *ir.Evaluator, trace *ir.Trace) judge {
+	j := judge{ev: ev, trace: trace, length: len(trace.States), known: map[claim][]bool{}}
+	if trace.Lasso {
+		j.length--
+	}
+	return j
+}
+
+// satisfies evaluates an LTL formula on a lasso.
+func (j judge) satisfies(path *ir.Formula) bool { return j.supports(claim{path, true, true})[0] }
 
 func (j judge) checkFairness(m *ir.Model) error {
 	t := j.trace
@@ -61,8 +78,10 @@ type claim struct {
 func (j judge) shows(f *ir.Formula, value bool) bool {
 	args := f.Args()
 	switch op := f.Op(); op {
-	case ir.Atom, ir.Coalition:
+	case ir.Atom, ir.Coalition, ir.Knowledge:
 		return false
+	case ir.Nash:
+		return value && j.trace.Equilibrium != nil && j.trace.Equilibrium.Formula == f && j.satisfies(args[0])
 	case ir.All, ir.Exists:
 		return value == (op == ir.Exists) && j.supports(claim{args[0], value, true})[0]
 	case ir.Not:
@@ -102,6 +121,8 @@ func (j judge) evaluate(c claim) []bool {
 		if c.value == (op == ir.All) {
 			return j.supports(claim{formula: f.Args()[0], value: c.value})
 		}
+		return fill(func(int) bool { return true })
+	case ir.Knowledge, ir.Nash:
 		return fill(func(int) bool { return true })
 	case ir.Coalition:
 		game, last := j.trace.Game, j.length-1

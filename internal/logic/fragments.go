@@ -11,6 +11,9 @@ func (m Maker) AsCTL(f *ir.Formula) (*ir.Formula, bool) {
 	case ir.Atom:
 		return f, true
 	case ir.All, ir.Exists, ir.Coalition:
+		if op == ir.Coalition && !IsSimple(args[0]) {
+			return nil, false
+		}
 		if !args[0].IsPath() {
 			return m.AsCTL(args[0])
 		}
@@ -127,6 +130,9 @@ func (m Maker) positive(f *ir.Formula) *ir.Formula {
 	negated, _ := each(args, func(arg *ir.Formula) (*ir.Formula, bool) { return m.Not(arg), true })
 	return ir.NewFormula(dual, negated...)
 }
+
+// Dual returns the connective that a negation turns op into as it moves inwards.
+func Dual(op ir.Connective) ir.Connective { return duals[op] }
 
 var duals = map[ir.Connective]ir.Connective{
 	ir.And: ir.Or, ir.Or: ir.And, ir.Next: ir.Next, ir.Eventually: ir.Always, ir.Always: ir.Eventually,

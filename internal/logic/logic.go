@@ -1,7 +1,11 @@
 // Package logic builds and reshapes temporal formulas.
 package logic
 
-import "github.com/modelc/modelc/ir"
+import (
+	"slices"
+
+	"github.com/modelc/modelc/ir"
+)
 
 // A applies a temporal operator under the universal path quantifier.
 func A(op ir.Connective, args ...*ir.Formula) *ir.Formula {
@@ -38,20 +42,45 @@ func Rebuild(f *ir.Formula, args []*ir.Formula) *ir.Formula {
 		return f
 	case ir.Coalition:
 		return ir.NewCoalition(f.Agents(), args[0])
+	case ir.Knowledge:
+		return ir.NewKnowledge(f.Views(), args[0])
+	case ir.Nash:
+		return ir.NewNash(f.Agents(), args[1:], args[0])
 	case ir.Diamond:
 		return ir.NewDiamond(f.Probe(), args[0])
 	}
 	return ir.NewFormula(f.Op(), args...)
 }
 
-// MapAtoms rewrites the conditions of f.
+// MapAtoms rewrites the conditions and views of f.
 func MapAtoms(f *ir.Formula, rewrite func(*ir.Expr) *ir.Expr) *ir.Formula {
 	return Map(f, func(sub *ir.Formula, args []*ir.Formula) *ir.Formula {
-		if sub.Op() == ir.Atom {
+		switch sub.Op() {
+		case ir.Atom:
 			return ir.NewAtom(rewrite(sub.Condition()))
+		case ir.Knowledge:
+			views := make([][]*ir.Expr, len(sub.Views()))
+			for i, view := range sub.Views() {
+				for _, e := range view {
+					views[i] = append(views[i], rewrite(e))
+				}
+			}
+			return ir.NewKnowledge(views, args[0])
 		}
 		return Rebuild(sub, args)
 	})
+}
+
+// Find returns the subformulas that have a connective at their top.
+func Find(op ir.Connective, properties ...ir.Property) (found []*ir.Formula) {
+	for _, p := range properties {
+		p.Formula.Walk(func(f *ir.Formula) {
+			if f.Op() == op {
+				found = append(found, f)
+			}
+		})
+	}
+	return found
 }
 
 // A Maker applies Boolean connectives, and merges atoms as it goes.
@@ -86,4 +115,9 @@ func (m Maker) connect(op ir.Connective, merge func(...*ir.Expr) *ir.Expr, f, g 
 		return ir.NewAtom(merge(f.Condition(), g.Condition()))
 	}
 	return ir.NewFormula(op, f, g)
+}
+
+// Others returns all agents but one.
+func Others(m *ir.Model, one *ir.Agent) []*ir.Agent {
+	return slices.DeleteFunc(slices.Clone(m.Agents), func(agent *ir.Agent) bool { return agent == one })
 }

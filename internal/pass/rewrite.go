@@ -129,16 +129,16 @@ func copyProperties(m, out *ir.Model, agents map[*ir.Agent]*ir.Agent, s *subst.S
 		}
 	}
 	for _, p := range m.Properties {
-		p.Formula = logic.Map(p.Formula, func(f *ir.Formula, args []*ir.Formula) *ir.Formula {
+		p.Formula = logic.Map(logic.MapAtoms(p.Formula, s.Apply), func(f *ir.Formula, args []*ir.Formula) *ir.Formula {
+			var members []*ir.Agent
+			for _, agent := range f.Agents() {
+				members = append(members, agents[agent])
+			}
 			switch f.Op() {
-			case ir.Atom:
-				return ir.NewAtom(s.Apply(f.Condition()))
 			case ir.Coalition:
-				var members []*ir.Agent
-				for _, agent := range f.Agents() {
-					members = append(members, agents[agent])
-				}
 				return ir.NewCoalition(members, args[0])
+			case ir.Nash:
+				return ir.NewNash(members, args[1:], args[0])
 			case ir.Diamond:
 				return ir.NewDiamond(probes[f.Probe()], args[0])
 			}

@@ -42,8 +42,8 @@ func TestImportRules(t *testing.T) {
 		{`backends`, languages + `|` + engines},
 		{engines, languages + `|backends`},
 		{`ir$`, `internal/(pass|control|aig|bdd)|backends|` + languages + `|` + engines},
-		{`internal/engine/explicit`, `internal/(aig|bdd|sat|control|pass|engine/symbolic)`},
-		{`internal/evidence`, `internal/(aig|bdd|control|engine)`},
+		{`internal/engine/explicit`, `internal/(aig|sat|control|pass|engine/symbolic)`},
+		{`internal/evidence`, `internal/(aig|bdd|control|engine|automata|parity)`},
 		{`cmd/`, `internal/random|testing|runtime/cgo`},
 	}
 	all := dependencies(t)

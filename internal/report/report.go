@@ -138,7 +138,7 @@ type Writer interface {
 const MaxListed = 10_000
 
 // TooLarge is the note on evidence that has more.
-const TooLarge = "the evidence is too large to list here; --evidence DIR saves it whole"
+const TooLarge = "the evidence has too many states or moves to list here; --evidence DIR lists it whole, within --timeout"
 
 type jsonWriter struct {
 	out    io.Writer

@@ -80,8 +80,11 @@ func isWorthTelling(s *story.Story, p Property, m *Model) bool {
 }
 
 func (w *textWriter) lines(lines []string) {
-	const most = 30
+	const most, longest = 30, 1000
 	for _, line := range lines[:min(len(lines), most)] {
+		if runes := []rune(line); len(runes) > longest {
+			line = string(runes[:longest]) + " ..."
+		}
 		w.line("%s%s", indent, line)
 	}
 	if len(lines) > most {

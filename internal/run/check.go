@@ -23,6 +23,7 @@ type Check struct {
 	Engine      string
 	CountStates bool
 	Abstract    bool
+	Strategies  string
 	ExpectFail  []string
 	// WholeEvidence lists strategies that are too large for a report.
 	WholeEvidence bool
@@ -76,7 +77,7 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 	if err != nil {
 		return report.Failed(path, err)
 	}
-	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: c.Engine, MaxMemory: c.forEngines(), CountStates: c.CountStates, Abstract: c.Abstract})
+	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: c.Engine, MaxMemory: c.forEngines(), CountStates: c.CountStates, Abstract: c.Abstract, Strategies: c.Strategies})
 	if err != nil {
 		return report.Failed(path, err)
 	}
@@ -96,9 +97,13 @@ func (c Check) one(ctx context.Context, path string) *report.Model {
 		}
 		if result.Trace != nil {
 			c.explain(ctx, source, i, result.Trace, &property)
+			model.Incomplete = model.Incomplete || c.WholeEvidence && property.Evidence == nil
 		}
 		if property.Verdict != checker.Unknown {
 			property.Summary = source.Summarize(i, result.Verdict == checker.Holds, property.Evidence)
+		}
+		if result.NoEquilibrium {
+			property.Summary = "The game has no equilibrium."
 		}
 		model.Properties = append(model.Properties, property)
 	}

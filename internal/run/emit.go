@@ -60,14 +60,20 @@ func join(e options.Emission, parts []backends.File) []byte {
 	return text
 }
 
-// Body returns the text that a header stands for, without that header.
-func Body(ctx context.Context, e options.Emission) ([]byte, error) {
+// Body returns the text that the header of the file at a path stands for, without that header.
+func Body(ctx context.Context, e options.Emission, path string) ([]byte, error) {
 	parts, err := emit(ctx, e, nil, func(string) {})
 	if err != nil {
 		return nil, err
 	}
 	if e.Part == "" {
 		return join(e, parts), nil
+	}
+	for _, part := range parts[1:] {
+		sibling := strings.TrimSuffix(path, filepath.Ext(path)) + part.Extension
+		if _, err := os.Stat(sibling); err != nil && e.Part == partName(parts[0]) {
+			return nil, diag.Errorf(diag.Pos{}, "%s: %s was emitted with it, and is gone", path, sibling).WithHint("emit the model again")
+		}
 	}
 	if i := slices.IndexFunc(parts, func(f backends.File) bool { return partName(f) == e.Part }); i >= 0 {
 		return parts[i].Data, nil

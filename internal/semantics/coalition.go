@@ -44,16 +44,12 @@ func (s *Scope) coalition(e *syntax.Expr) *ir.Formula {
 		}
 	}
 	path, maker := s.Formula(e.Args[0]), logic.Maker{Builder: s.Builder}
-	if !logic.IsSimple(path) {
-		panic(diag.Errorf(e.Pos, "a coalition needs just one temporal operator, on state formulas").
-			WithHint("write <<a>> X p, <<a>> F p, <<a>> G p, <<a>> (p U q) or <<a>> (p R q)"))
-	}
 	// With no dead end, the empty coalition is A, which every target has.
 	enforce := func(path *ir.Formula) *ir.Formula {
 		if len(members) == 0 && s.IsTotal {
-			return ir.NewFormula(ir.All, path)
+			return s.quantified(ir.NewFormula(ir.All, path))
 		}
-		return ir.NewCoalition(members, path)
+		return s.quantified(ir.NewCoalition(members, path))
 	}
 	if e.Guard == nil {
 		return enforce(path)
@@ -63,8 +59,8 @@ func (s *Scope) coalition(e *syntax.Expr) *ir.Formula {
 		diag.Fail(e.Guard.Pos, "a guard is a condition on one state, with no temporal operator")
 	}
 	var guarded *ir.Formula
-	if s.GuardEachStep && path.Op() != ir.Next {
-		guarded = enforce(guardSteps(maker, guard, path))
+	if s.GuardEachStep && (path.Op() != ir.Next || !logic.IsSimple(path)) {
+		guarded = enforce(stepGuard{maker, guard, map[signed]*ir.Formula{}}.rewrite(path, true))
 	} else {
 		guarded = ir.NewFormula(ir.And, guard, enforce(path))
 	}
@@ -72,18 +68,59 @@ func (s *Scope) coalition(e *syntax.Expr) *ir.Formula {
 	return guarded
 }
 
-// guardSteps makes a temporal operator demand a guard in each state that does not settle it.
-func guardSteps(m logic.Maker, guard, path *ir.Formula) *ir.Formula {
-	first, last := path.Args()[0], path.Args()[len(path.Args())-1]
-	switch path.Op() {
-	case ir.Always:
-		return ir.NewFormula(ir.Always, m.And(guard, last))
-	case ir.Eventually:
-		return ir.NewFormula(ir.Until, guard, last)
-	case ir.Until:
-		return ir.NewFormula(ir.Until, m.And(guard, first), last)
+type signed struct {
+	*ir.Formula
+	isPositive bool
+}
+
+// A stepGuard makes each temporal operator demand a guard in every state that does not settle it.
+type stepGuard struct {
+	logic.Maker
+	guard *ir.Formula
+	known map[signed]*ir.Formula
+}
+
+// rewrite takes a path formula or its negation, which it pushes down first.
+func (g stepGuard) rewrite(path *ir.Formula, isPositive bool) *ir.Formula {
+	key := signed{path, isPositive}
+	if g.known[key] == nil {
+		g.known[key] = g.compute(path, isPositive)
 	}
-	return ir.NewFormula(ir.Release, first, m.And(last, m.Or(first, guard)))
+	return g.known[key]
+}
+
+func (g stepGuard) compute(path *ir.Formula, isPositive bool) *ir.Formula {
+	op, args := path.Op(), path.Args()
+	switch {
+	case !path.IsPath() && isPositive:
+		return path
+	case !path.IsPath():
+		return g.Not(path)
+	case op == ir.Not:
+		return g.rewrite(args[0], !isPositive)
+	case op == ir.Iff:
+		return g.Or(g.And(g.rewrite(args[0], true), g.rewrite(args[1], isPositive)), g.And(g.rewrite(args[0], false), g.rewrite(args[1], !isPositive)))
+	}
+	first, last := g.rewrite(args[0], isPositive != (op == ir.Implies)), g.rewrite(args[len(args)-1], isPositive)
+	if op == ir.Implies {
+		op = ir.Or
+	}
+	if !isPositive {
+		op = logic.Dual(op)
+	}
+	switch op {
+	case ir.Next:
+		return g.And(g.guard, ir.NewFormula(ir.Next, last))
+	case ir.Always:
+		return ir.NewFormula(ir.Always, g.And(g.guard, last))
+	case ir.Eventually:
+		return ir.NewFormula(ir.Until, g.guard, last)
+	case ir.Until:
+		return ir.NewFormula(ir.Until, g.And(g.guard, first), last)
+	case ir.Release:
+		return ir.NewFormula(ir.Release, first, g.And(last, g.Or(first, g.guard)))
+	}
+	return ir.NewFormula(op, first, last)
 }
 
 // FalseGuards names the guards of f that a trace's last state breaks. It leaves out those that do not apply

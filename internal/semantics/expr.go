@@ -206,14 +206,30 @@ func checkWidth(e *ir.Expr, pos diag.Pos) {
 	}
 }
 
-// Expecting compiles e where a value of some sort is due. A symbol of that sort outranks every other meaning of its name.
+// Expecting compiles e where a value of some sort is due. A symbol of that sort outranks every other meaning of its name,
+// unless the name is in parentheses.
 func (c Compiler) Expecting(sort *ir.Type, e *syntax.Expr) Value {
-	if sort != nil && (e.Op == syntax.Name || e.Op == syntax.Number) {
+	if sort != nil && (e.Op == syntax.Name && !(e.Bracket && c.isSymbolicVariable(e)) || e.Op == syntax.Number) {
 		if i := slices.Index(sort.Symbols(), cmp.Or(e.Name, e.Value.String())); i >= 0 {
 			return c.Safe(c.Builder.Const(sort, num.Of(int64(i))))
 		}
 	}
 	return c.Expr(e)
+}
+
+func (c Compiler) isSymbolicVariable(e *syntax.Expr) bool {
+	if e.Op != syntax.Name || !c.IsVariable(e.Name) {
+		return false
+	}
+	v := c.Expr(e)
+	return v.Op() == ir.OpVar && isSymbolic(v.Expr)
+}
+
+// refuseNamesake rejects an operand that could be a variable, or a value of the other operand.
+func (c Compiler) refuseNamesake(e *syntax.Expr, other Value, isLeft bool) {
+	if !e.Bracket && (isLeft || !e.Quoted) && isSymbolic(other.Expr) && other.Op() != ir.OpConst && slices.Contains(other.Sort().Symbols(), e.Name) && c.isSymbolicVariable(e) {
+		panic(diag.Errorf(e.Pos, "%s could be the variable or the value", e.Name).WithHint(`write (%s) for the variable, or "%[1]s" on the right for the value`, e.Name))
+	}
 }
 
 // refuseStranger rejects the comparison of a variable with a symbol that it can never be.
@@ -238,6 +254,8 @@ func (c Compiler) comparison(e *syntax.Expr) Value {
 		}
 	}
 	if equality {
+		c.refuseNamesake(e.Args[0], y, true)
+		c.refuseNamesake(e.Args[1], x, false)
 		refuseStranger(x, y, e.Args[0])
 		refuseStranger(y, x, e.Args[1])
 		x, y = c.unify(x, y, e.Pos)

@@ -23,6 +23,14 @@ type Scope struct {
 	GuardEachStep bool
 	// CheckBinding, if it is not nil, may refuse the name of a bound variable.
 	CheckBinding func(name string, pos diag.Pos)
+	// Views says which variables each agent sees. It is nil if the language has no knowledge.
+	Views map[string][]*ir.Expr
+	// Goals holds the goal of each of the model's agents. It is nil if the language has no equilibria.
+	Goals []*ir.Formula
+	// Shift, if it is not nil, makes the claim of an equilibrium speak of the part of a run that counts.
+	Shift func(*ir.Formula) *ir.Formula
+	// Quantify, if it is not nil, rewrites each A, E, coalition and knowledge formula as it is made.
+	Quantify func(*ir.Formula) *ir.Formula
 	// Guards holds the guard of each coalition that has one.
 	Guards map[*ir.Formula]Guard
 
@@ -60,11 +68,28 @@ func NewScope(m *ir.Model, meter *limit.Meter) *Scope {
 
 // Property compiles p. Where every state starts a path, AG of a condition becomes an invariant.
 func (s *Scope) Property(p *syntax.Property) ir.Property {
-	property := ir.Property{Name: p.Name, Text: p.Text, Pos: p.Pos, Formula: s.StateFormula(p.Formula)}
+	property := ir.Property{Name: p.Name, Text: p.Text, Pos: p.Pos, Formula: s.closed(p.Formula)}
+	refuseStrayEquilibrium(p.Formula)
 	if f := property.Formula; s.IsTotal && f.Op() == ir.All && f.Args()[0].Op() == ir.Always && f.Args()[0].Args()[0].Op() == ir.Atom {
 		property.Formula, property.Invariant = f.Args()[0].Args()[0], true
 	}
 	return property
+}
+
+// closed puts a bare path formula under A.
+func (s *Scope) closed(e *syntax.Expr) *ir.Formula {
+	f := s.Formula(e)
+	if f.IsPath() {
+		return s.quantified(ir.NewFormula(ir.All, f))
+	}
+	return f
+}
+
+func (s *Scope) quantified(f *ir.Formula) *ir.Formula {
+	if s.Quantify == nil {
+		return f
+	}
+	return s.Quantify(f)
 }
 
 // spell returns the full name of a place, with its indices computed.
@@ -92,6 +117,9 @@ func (s *Scope) ReadCommon(e *syntax.Expr) Value {
 	if e.Op >= syntax.ForAll && e.Op <= syntax.Count {
 		return s.Safe(s.fold(e))
 	}
+	if e.Op == syntax.Builtin && (e.Name == "K" || isEquilibrium(e)) {
+		diag.Fail(e.Pos, "%s cannot stand inside a comparison or a calculation", e.Name)
+	}
 	if !e.IsPlace() {
 		diag.Fail(e.Pos, "%s(...) has no meaning in this language", e.Name)
 	}
@@ -113,6 +141,17 @@ func (s *Scope) operator(e *syntax.Expr) *ir.Formula {
 		return s.quantifier(e)
 	case syntax.Coalition:
 		return s.coalition(e)
+	case syntax.All, syntax.Exists:
+		if s.Quantify != nil {
+			return s.Quantify(ir.NewFormula(connectives[e.Op], s.Formula(e.Args[0])))
+		}
+	case syntax.Builtin:
+		switch e.Name {
+		case "K":
+			return s.knowledge(e)
+		case "enash", "anash":
+			return s.equilibrium(e)
+		}
 	}
 	return nil
 }

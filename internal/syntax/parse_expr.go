@@ -273,7 +273,25 @@ func (p *Parser) coalition() *Expr {
 	if !p.Accept(">") || !p.Accept(">") {
 		panic(p.Expected("'>>'"))
 	}
-	e.Args[0] = p.binary(temporalLevel)
+	if p.Is("[") {
+		e.Args[0] = p.enclosed("[", "]")
+		refuseLooseUntil(e.Args[0])
+	} else {
+		e.Args[0] = p.binary(temporalLevel)
+	}
+	return e
+}
+
+// knowledge = "K" "(" agent "," formula ")"
+func (p *Parser) knowledge() *Expr {
+	defer p.Nest()()
+	e := &Expr{Op: Builtin, Pos: p.Pos(), Name: p.Name()}
+	p.inDiamond = false
+	p.Expect("(")
+	e.Args = []*Expr{p.agent()}
+	p.Expect(",")
+	e.Args = append(e.Args, p.binary(loosestLevel))
+	p.Expect(")")
 	return e
 }
 
@@ -302,6 +320,10 @@ func (p *Parser) primary() *Expr {
 		return p.Place()
 	case token.Value == "forall" || token.Value == "exists":
 		return p.quantifier()
+	case p.temporal && token.Value == "K":
+		return p.knowledge()
+	case p.temporal && (token.Value == "enash" || token.Value == "anash"):
+		return &Expr{Op: Builtin, Pos: pos, Name: p.Name(), Args: []*Expr{p.enclosed("(", ")")}}
 	case p.dialect.Wallets:
 		return p.walletFunction()
 	}

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
@@ -10,27 +12,56 @@ import (
 func IsBranching(f *ir.Formula) bool {
 	ok := true
 	f.Walk(func(sub *ir.Formula) {
-		if op := sub.Op(); op == ir.All || op == ir.Exists {
-			ok = ok && (!sub.Args()[0].IsPath() || logic.IsSimple(sub.Args()[0]))
+		if op := sub.Op(); op == ir.All || op == ir.Exists || op == ir.Coalition {
+			ok = ok && (!sub.Args()[0].IsPath() && op != ir.Coalition || logic.IsSimple(sub.Args()[0]))
 		}
 	})
 	return ok
 }
 
-// fitFormulas moves each property of m into CTL where it can, and refuses one that the target has no logic for.
+// Refuse says that a target lacks something that a property has, and what can take it.
+func Refuse(m *ir.Model, p ir.Property, what, target string) {
+	f, hint := p.Formula, "emit it with --to ispl"
+	if f.Has(ir.Coalition) {
+		atl, isATL := logic.Maker{Builder: m.Builder()}.AsCTL(f)
+		switch {
+		case !isATL || f.Has(ir.Knowledge):
+			hint = "modelc check decides it"
+		case slices.ContainsFunc(logic.Find(ir.Coalition, ir.Property{Formula: atl}), func(c *ir.Formula) bool { return len(c.Agents()) > 0 && c.Args()[0].Op() == ir.Release }):
+			hint = "emit it with --to rm"
+		default:
+			hint += " or --to rm"
+		}
+	}
+	panic(diag.Errorf(p.Pos, "property %s has %s, which %s cannot express", p.Name, what, target).WithHint("%s", hint))
+}
+
+// RefuseAgentLogics refuses knowledge and equilibria, which only ISPL has.
+func RefuseAgentLogics(m *ir.Model, p ir.Property, target string) {
+	if p.Formula.Has(ir.Knowledge) {
+		Refuse(m, p, "knowledge", target)
+	}
+	if p.Formula.Has(ir.Nash) {
+		Refuse(m, p, "an equilibrium", target)
+	}
+}
+
+// fitFormulas moves each property of m into CTL or ATL where it can, and refuses one that the target has no logic for.
 func fitFormulas(m *ir.Model, target Target) {
 	for i, p := range m.Properties {
-		refuseHuge(p, target)
+		if refuseHuge(p, target); !target.AgentLogics {
+			RefuseAgentLogics(m, p, target.Name)
+		}
 		if IsBranching(p.Formula) {
 			continue
 		}
-		if p.Formula.HasCoalition() {
-			panic(diag.Errorf(p.Pos, "property %s mixes coalitions with linear time, which %s cannot express", p.Name, target.Name).WithHint("modelc check decides it"))
-		}
-		if ctl, ok := (logic.Maker{Builder: m.Builder()}).AsCTL(p.Formula); ok {
+		switch ctl, ok := (logic.Maker{Builder: m.Builder()}).AsCTL(p.Formula); {
+		case ok:
 			m.Properties[i].Formula = ctl
-		} else if !target.LinearTime {
-			panic(diag.Errorf(p.Pos, "property %s needs linear time (LTL or CTL*), which %s cannot express", p.Name, target.Name).WithHint("emit it with --to ispl"))
+		case p.Formula.Has(ir.Coalition):
+			Refuse(m, p, "coalitions together with linear time (ATL*)", target.Name)
+		case !target.LinearTime:
+			Refuse(m, p, "linear time (LTL or CTL*)", target.Name)
 		}
 	}
 }

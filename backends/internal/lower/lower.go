@@ -17,10 +17,11 @@ import (
 
 // A Target says what a language has.
 type Target struct {
-	Name       string
-	Sums       bool // of several variables, in exact arithmetic, apart from in the initial constraint
-	Fairness   bool
-	LinearTime bool // LTL and CTL*
+	Name        string
+	Sums        bool // of several variables, in exact arithmetic, apart from in the initial constraint
+	Fairness    bool
+	LinearTime  bool // LTL and CTL*
+	AgentLogics bool // knowledge and equilibria
 }
 
 // A Model is a lowered model. Of an agent it uses only the name, and of a variable not the Next.

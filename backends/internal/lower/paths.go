@@ -30,7 +30,7 @@ func settlePaths(m, source *ir.Model, target Target, meter *limit.Meter) []strin
 		p.places = control.Unfold(m, maxEdges, meter)
 	}
 	p.totaller = makeTotal(m, meter)
-	if target.Fairness && !slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.HasCoalition() }) {
+	if target.Fairness && !slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.Has(ir.Coalition) }) {
 		p.useFairness()
 	} else {
 		p.useFormulas()

@@ -1,6 +1,7 @@
 package nuxmv
 
 import (
+	"github.com/modelc/modelc/backends/internal/lower"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/pass"
@@ -13,13 +14,13 @@ func fitProperties(m, source *ir.Model) *ir.Model {
 		if f := m.Properties[i].Formula; f.IsCTL() || f.IsLTL() {
 			continue
 		}
-		if p := m.Properties[i]; p.Formula.HasCoalition() {
-			panic(diag.Errorf(p.Pos, "property %s has a coalition, which SMV cannot express", p.Name).WithHint("emit it with --to ispl or --to rm"))
-		}
 		if m == source {
 			m = pass.Copy(m)
 		}
 		maker, p := logic.Maker{Builder: m.Builder()}, &m.Properties[i]
+		if lower.RefuseAgentLogics(m, *p, "SMV"); p.Formula.Has(ir.Coalition) {
+			lower.Refuse(m, *p, "a coalition", "SMV")
+		}
 		if ctl, ok := maker.AsCTL(p.Formula); ok {
 			p.Formula = ctl
 		} else if ltl, ok := maker.AsLTL(p.Formula); ok {

@@ -54,7 +54,7 @@ func (c *composition) Lines() (lines []string) {
 			}
 			requests = append(requests, request.Name+" -> "+strings.Join(services, " or "))
 		}
-		lines = append(lines, fmt.Sprintf("in %s (%s): %s", n.Target, c.states(n), cmp.Or(strings.Join(requests, "; "), "the conversation is over")))
+		lines = append(lines, fmt.Sprintf("in %s: %s", strings.TrimSuffix(n.Target+" ("+c.states(n).String()+")", " ()"), cmp.Or(strings.Join(requests, "; "), "the conversation is over")))
 	}
 	return lines
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/tableau"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -20,20 +22,31 @@ type team struct {
 	key      []byte
 }
 
-func (g *graph) findTeams() {
-	for _, p := range g.model.Properties {
-		p.Formula.Walk(func(f *ir.Formula) {
-			if f.Op() != ir.Coalition {
-				return
-			}
-			choices := slices.DeleteFunc(slices.Clone(g.model.Choices), func(v *ir.Var) bool { return !slices.Contains(f.Agents(), v.Owner) })
-			i := slices.IndexFunc(g.distinctTeams, func(t *team) bool { return slices.Equal(t.choices, choices) })
-			if i < 0 {
-				i, g.distinctTeams = len(g.distinctTeams), append(g.distinctTeams, &team{choices: choices, places: map[string]int{}})
-			}
-			g.teams[f] = g.distinctTeams[i]
-		})
+// teamOf must have been asked for a coalition before the first state is expanded.
+func (g *graph) teamOf(agents []*ir.Agent) *team {
+	choices := slices.DeleteFunc(slices.Clone(g.model.Choices), func(v *ir.Var) bool { return !slices.Contains(agents, v.Owner) })
+	i := slices.IndexFunc(g.distinctTeams, func(t *team) bool { return slices.Equal(t.choices, choices) })
+	if i < 0 {
+		i, g.distinctTeams = len(g.distinctTeams), append(g.distinctTeams, &team{choices: choices, places: map[string]int{}})
 	}
+	return g.distinctTeams[i]
+}
+
+func (g *graph) findTeams() {
+	for _, f := range logic.Find(ir.Coalition, g.model.Properties...) {
+		g.teams[f] = g.teamOf(f.Agents())
+	}
+	if len(logic.Find(ir.Nash, g.model.Properties...)) > 0 {
+		for _, player := range g.model.Agents {
+			g.teamOf(logic.Others(g.model, player))
+		}
+	}
+}
+
+func (t *team) canForce(id stateID, target []bool) bool {
+	return slices.ContainsFunc(t.moves[id], func(outcomes []stateID) bool {
+		return !slices.ContainsFunc(outcomes, func(to stateID) bool { return !target[to] })
+	})
 }
 
 // note records that the step at which a search stands leads to a state.
@@ -71,7 +84,7 @@ func (t *team) close(meter *limit.Meter) {
 // All states of a round are judged by the round before, so a state's rank is the round in which it changes.
 func (g *graph) enforces(coalition *ir.Formula) []bool {
 	path := coalition.Args()[0]
-	a, b, moves := g.label(path.Args()[0]), g.label(path.Args()[len(path.Args())-1]), g.teams[coalition].moves
+	a, b, t := g.label(path.Args()[0]), g.label(path.Args()[len(path.Args())-1]), g.teams[coalition]
 	winning, ranks := slices.Clone(b), make([]int, len(b))
 	g.ranks[coalition] = ranks
 	due := make([]stateID, len(b))
@@ -82,10 +95,7 @@ func (g *graph) enforces(coalition *ir.Formula) []bool {
 		g.spend(len(due) / 16)
 		changed := slices.DeleteFunc(due, func(id stateID) bool {
 			g.meter.Tick()
-			canForce := slices.ContainsFunc(moves[id], func(outcomes []stateID) bool {
-				return !slices.ContainsFunc(outcomes, func(to stateID) bool { return !winning[to] })
-			})
-			wins, _, _ := unfold(path.Op(), a[id], b[id], canForce)
+			wins, _, _ := tableau.Unfold(path.Op(), a[id], b[id], t.canForce(id, winning))
 			return wins == winning[id]
 		})
 		due = nil
@@ -100,7 +110,10 @@ func (g *graph) enforces(coalition *ir.Formula) []bool {
 	return winning
 }
 
-func (g *graph) Rank(coalition *ir.Formula, state ir.Valuation) int {
+func (g *graph) Solve(coalition *ir.Formula) *ir.Solution {
+	if !logic.IsSimple(coalition.Args()[0]) {
+		return g.parityGame(coalition).Advice()
+	}
 	g.label(coalition)
-	return g.ranks[coalition][g.idOf(state)]
+	return &ir.Solution{Rank: func(state ir.Valuation) int { return g.ranks[coalition][g.idOf(state)] }}
 }

@@ -4,23 +4,25 @@ package explicit
 
 import (
 	"encoding/binary"
-	"errors"
 	"math"
 	"math/big"
 	"slices"
 
+	"github.com/modelc/modelc/internal/automata"
 	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/engine"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/internal/parity"
+	"github.com/modelc/modelc/internal/tableau"
 	"github.com/modelc/modelc/ir"
 )
 
 // ErrTooMany is the cause of stopping when the budget of steps is spent.
-var ErrTooMany = errors.New("too many states to list")
+var ErrTooMany = tableau.ErrTooMany
 
 // A stateID numbers states in the order of a breadth-first search, so the initial ones come first.
-type stateID int32
+type stateID = tableau.State
 
 const noState stateID = -1
 
@@ -43,6 +45,11 @@ type graph struct {
 	ranks         map[*ir.Formula][]int
 	teams         map[*ir.Formula]*team // by coalition
 	distinctTeams []*team
+	automata      *automata.Library
+	games         map[parityGame]*parity.Solution[[]bool]
+	equilibria    map[*ir.Formula]*ir.Trace
+	isMemoryless  bool          // in equilibria
+	jointMoves    [][]jointMove // by state, once an equilibrium is asked for
 	fair          []bool
 	buffer        []byte
 }
@@ -53,6 +60,7 @@ func Open(m *ir.Model, budget int64, meter *limit.Meter) engine.Space { return o
 func newGraph(m *ir.Model, budget int64, meter *limit.Meter) *graph {
 	g := &graph{
 		conditions: map[*ir.Expr][]bool{}, ranks: map[*ir.Formula][]int{}, labels: map[*ir.Formula][]bool{}, teams: map[*ir.Formula]*team{},
+		automata: automata.NewLibrary(meter), games: map[parityGame]*parity.Solution[[]bool]{}, equilibria: map[*ir.Formula]*ir.Trace{},
 		model: m, meter: meter, budget: budget, ids: map[string]stateID{},
 	}
 	g.search = choose.NewSearch(m, g.try)

@@ -1,6 +1,12 @@
 package explicit
 
-import "github.com/modelc/modelc/ir"
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/tableau"
+	"github.com/modelc/modelc/ir"
+)
 
 // where evaluates a condition in every state.
 func (g *graph) where(condition *ir.Expr) []bool {
@@ -18,20 +24,6 @@ func (g *graph) where(condition *ir.Expr) []bool {
 	return holds
 }
 
-func connect(op ir.Connective, a, b bool) bool {
-	switch op {
-	case ir.Not:
-		return !a
-	case ir.And:
-		return a && b
-	case ir.Or:
-		return a || b
-	case ir.Implies:
-		return !a || b
-	}
-	return a == b
-}
-
 // label evaluates a state formula in every state.
 func (g *graph) label(f *ir.Formula) []bool {
 	if holds, known := g.labels[f]; known {
@@ -43,7 +35,15 @@ func (g *graph) label(f *ir.Formula) []bool {
 	case ir.Atom:
 		holds = g.where(f.Condition())
 	case ir.Coalition:
-		holds = g.enforces(f)
+		if logic.IsSimple(args[0]) {
+			holds = g.enforces(f)
+		} else {
+			holds = g.parityGame(f).Won[0]
+		}
+	case ir.Knowledge:
+		holds = g.knows(f)
+	case ir.Nash:
+		holds = slices.Repeat([]bool{g.Equilibrium(f) != nil}, len(g.packed))
 	case ir.Exists:
 		holds = g.exists(args[0])
 	case ir.All:
@@ -54,10 +54,59 @@ func (g *graph) label(f *ir.Formula) []bool {
 	default:
 		a, b := g.label(args[0]), g.label(args[len(args)-1])
 		for id := range a {
-			holds = append(holds, connect(f.Op(), a[id], b[id]))
+			holds = append(holds, tableau.Connect(f.Op(), a[id], b[id]))
 		}
 	}
 	g.labels[f] = holds
+	return holds
+}
+
+func (g *graph) product(path *ir.Formula) *tableau.Product {
+	listed := tableau.Graph{Predecessors: g.backward, Label: g.label, Meter: g.meter, Spend: g.spend}
+	for _, constraint := range g.model.Fairness {
+		listed.Fairness = append(listed.Fairness, g.where(constraint))
+	}
+	return tableau.New(listed, path)
+}
+
+// exists marks the states where E path holds.
+func (g *graph) exists(path *ir.Formula) []bool { return g.product(path).Exists() }
+
+// knows spreads doubt from the states where what is to be known is false.
+func (g *graph) knows(f *ir.Formula) []bool {
+	holds, fair := slices.Clone(g.label(f.Args()[0])), g.fairStates()
+	var doubtful []stateID
+	alike, classes := make([][]*[]stateID, len(holds)), map[string]*[]stateID{}
+	for i, view := range f.Views() {
+		clear(classes)
+		g.spend(len(holds))
+		seen := ir.Support(view...)
+		for id := range stateID(len(holds)) {
+			if g.meter.Tick(); !fair[id] {
+				continue
+			}
+			state := g.unpack(id)
+			var sight ir.Valuation
+			for _, v := range seen {
+				sight = append(sight, state[v.Index()])
+			}
+			key := string(g.pack(sight))
+			if classes[key] == nil {
+				classes[key] = new([]stateID)
+			}
+			if *classes[key], alike[id] = append(*classes[key], id), append(alike[id], classes[key]); i == 0 && !holds[id] {
+				doubtful = append(doubtful, id)
+			}
+		}
+	}
+	for i := 0; i < len(doubtful); i++ {
+		for _, class := range alike[doubtful[i]] {
+			for _, id := range *class {
+				holds[id] = false
+			}
+			doubtful, *class = append(doubtful, *class...), nil
+		}
+	}
 	return holds
 }
 
@@ -110,4 +159,12 @@ func (g *graph) Reach(from ir.Valuation, through, target *ir.Formula) *ir.Trace 
 		}
 	}
 	return nil
+}
+
+func (g *graph) Lasso(from ir.Valuation, path *ir.Formula) *ir.Trace {
+	defer g.unbudgeted()()
+	states, loop := g.product(path).Lasso(g.idOf(from))
+	trace := g.trace(states)
+	trace.Lasso, trace.Loop = true, loop
+	return trace
 }

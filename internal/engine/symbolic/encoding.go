@@ -1,12 +1,15 @@
 package symbolic
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/modelc/modelc/internal/aig"
+	"github.com/modelc/modelc/internal/automata"
 	"github.com/modelc/modelc/internal/bdd"
 	"github.com/modelc/modelc/internal/control"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -15,11 +18,13 @@ type encoding struct {
 	dd       *bdd.Manager
 	circuits *aig.Blaster
 
-	bits      map[*ir.Var][]bdd.Var // lowest first
-	inputs    map[int]bdd.Var       // by circuit node
-	guesses   []bdd.Var             // for the tableau of a path formula
-	stateBits []bdd.Var             // of guesses and data, in increasing order
-	isChoice  []bool                // by bdd.Var
+	bits      map[*ir.Var][]bdd.Var             // lowest first
+	inputs    map[int]bdd.Var                   // by circuit node
+	guesses   []bdd.Var                         // for the tableau of a path formula
+	memories  map[*automata.Automaton][]bdd.Var // for the automata of equilibria
+	losers    map[*ir.Agent][]bdd.Var           // one bit each
+	stateBits []bdd.Var                         // all but those of choices, in increasing order
+	isChoice  []bool                            // by bdd.Var
 
 	built []builtGate // by circuit node
 	epoch int
@@ -30,14 +35,16 @@ type builtGate struct {
 	value bdd.Ref
 }
 
-func newEncoding(m *ir.Model, graph *control.Graph, meter *limit.Meter) *encoding {
+func newEncoding(m *ir.Model, graph *control.Graph, library *automata.Library, meter *limit.Meter) *encoding {
 	c := &encoding{dd: bdd.New(meter), circuits: aig.NewBlaster(meter), bits: map[*ir.Var][]bdd.Var{}, inputs: map[int]bdd.Var{}}
 	for _, p := range m.Properties {
 		for needed := countTemporal(p.Formula); len(c.guesses) < needed; {
 			c.guesses = append(c.guesses, c.newVar(false))
 		}
 	}
-	for _, members := range order(m, graph) {
+	groups := order(m, graph)
+	after := c.reserve(m, groups, library)
+	for place, members := range append(groups, nil) {
 		meter.Poll()
 		for _, v := range members {
 			c.bits[v] = make([]bdd.Var, width(v))
@@ -51,17 +58,66 @@ func newEncoding(m *ir.Model, graph *control.Graph, meter *limit.Meter) *encodin
 				}
 			}
 		}
+		for _, bits := range after[place] {
+			for i := range bits {
+				bits[i] = c.newVar(false)
+			}
+		}
 	}
 	return c
 }
 
-func countTemporal(f *ir.Formula) (count int) {
-	f.Walk(func(sub *ir.Formula) {
-		if sub.Op().IsTemporal() {
-			count++
+// reserve makes room for the bits that equilibria need, and lists them by the group that they follow: the last one that they read.
+func (c *encoding) reserve(m *ir.Model, groups [][]*ir.Var, library *automata.Library) (after map[int][][]bdd.Var) {
+	after, c.memories, c.losers = map[int][][]bdd.Var{}, map[*automata.Automaton][]bdd.Var{}, map[*ir.Agent][]bdd.Var{}
+	places := map[*ir.Var]int{}
+	for place, members := range groups {
+		for _, v := range members {
+			places[v] = place
 		}
+	}
+	near := func(a *automata.Automaton, size int) []bdd.Var {
+		last, reserved := 0, make([]bdd.Var, size)
+		for _, v := range ir.Support(a.Reads...) {
+			last = max(last, places[v])
+		}
+		after[last] = append(after[last], reserved)
+		return reserved
+	}
+	for _, nash := range logic.Find(ir.Nash, m.Properties...) {
+		watchers := slices.Concat(library.Cases(nash.Args()[0])...)
+		for i, agent := range nash.Agents() {
+			goal := library.Of(nash.Args()[1+i])
+			if watchers = append(watchers, goal); c.losers[agent] == nil {
+				c.losers[agent] = near(goal, 1)
+			}
+		}
+		for _, a := range watchers {
+			if c.memories[a] == nil {
+				c.memories[a] = near(a, bits.Len(uint(len(a.Edges)-1)))
+			}
+		}
+	}
+	return after
+}
+
+// countTemporal returns the most temporal operators that one path quantifier of f has.
+func countTemporal(f *ir.Formula) (most int) {
+	f.Walk(func(sub *ir.Formula) {
+		if sub.Op() != ir.All && sub.Op() != ir.Exists {
+			return
+		}
+		seen, count := map[*ir.Formula]bool{}, 0
+		for work := slices.Clone(sub.Args()); len(work) > 0; work = work[1:] {
+			if part := work[0]; part.IsPath() && !seen[part] {
+				if seen[part], work = true, append(work, part.Args()...); part.Op().IsTemporal() {
+					count++
+				}
+			}
+		}
+		most = max(most, count)
 	})
-	return count
+	return most
 }
 
 func (c *encoding) newVar(choice bool) bdd.Var {

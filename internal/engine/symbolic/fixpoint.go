@@ -7,16 +7,23 @@ import (
 	"github.com/modelc/modelc/internal/control"
 )
 
-// A system is the model, or its product with the tableau of a path formula.
+// A constraint says that if a path is in request infinitely often, it is in response infinitely often. A nil request is all states.
+type constraint struct{ request, response set }
+
+// A system is the model, or its product with the tableau of a path formula or with automata.
 type system struct {
 	*space
-	fairness []set
+	fairness []constraint
+	steps    []step // by edge; nil without automata
 	// link relates a state and its guesses to the guesses one step before, which are primed. It is nil without a tableau.
 	link                set
 	guessCube, twinCube bdd.Ref
 }
 
 func (y system) after(e *control.Edge, from bdd.Ref) bdd.Ref {
+	if y.steps != nil {
+		return y.pushOn(y.steps[e.Index].transition, y.steps[e.Index].relation, from)
+	}
 	to := y.image(e, from)
 	if y.link == nil {
 		return to
@@ -25,6 +32,9 @@ func (y system) after(e *control.Edge, from bdd.Ref) bdd.Ref {
 }
 
 func (y system) before(e *control.Edge, among, to bdd.Ref) bdd.Ref {
+	if y.steps != nil {
+		return y.dd.And(among, y.pullBack(y.steps[e.Index].transition, y.steps[e.Index].relation, to))
+	}
 	if y.link != nil {
 		to = y.dd.Unprime(y.dd.AndExists(to, y.link[e.To.Index], y.guessCube), y.guessCube)
 	}
@@ -104,17 +114,20 @@ func (y system) trim(states set) {
 	}
 }
 
-// always returns the states with a fair path inside a set. This is the fixpoint of Emerson and Lei,
-// with dead ends removed in between.
+// always is the fixpoint of Emerson and Lei, with dead ends removed in between. Its result holds every fair cycle inside
+// a set, and each of its states starts a fair path in it. If no constraint has a request, it has all such states.
 func (y system) always(inside set) set {
 	result := y.newSet()
 	copy(result, inside)
 	for shrank := true; shrank; {
 		y.trim(result)
 		shrank = false
-		for _, constraint := range y.fairness {
+		for _, c := range y.fairness {
 			release := y.scope()
-			kept := y.until(result, y.and(result, constraint))
+			kept := y.until(result, y.and(result, c.response))
+			for n, request := range c.request {
+				kept[n] = y.dd.Or(kept[n], y.dd.And(result[n], request.Not()))
+			}
 			shrank = shrank || !slices.Equal(kept, result)
 			copy(result, kept)
 			release()

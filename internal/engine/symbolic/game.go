@@ -2,12 +2,14 @@ package symbolic
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 
 	"github.com/modelc/modelc/internal/aig"
 	"github.com/modelc/modelc/internal/bdd"
 	"github.com/modelc/modelc/internal/control"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -19,20 +21,25 @@ type game struct {
 	moves     set // of states and the coalition's choices: those that have a successor, as far as the states are reachable
 }
 
-// newGame returns a game that is held in the current scope.
-func (s *space) newGame(coalition []*ir.Agent) game {
-	reachable, isOwn, inType := s.reachable(), map[bdd.Var]bool{}, aig.True
-	var own []bdd.Var
+// choicesOf returns the bits of a coalition's choices, and says that they spell values.
+func (s *space) choicesOf(coalition []*ir.Agent) (isOwn map[bdd.Var]bool, inType bdd.Ref) {
+	isOwn, circuit := map[bdd.Var]bool{}, aig.True
 	for _, v := range s.model.Choices {
 		if slices.Contains(coalition, v.Owner) {
-			own, inType = append(own, s.bits[v]...), s.circuits.And(inType, s.circuits.InType(v))
+			circuit = s.circuits.And(circuit, s.circuits.InType(v))
+			for _, bit := range s.bits[v] {
+				isOwn[bit] = true
+			}
 		}
 	}
-	for _, bit := range own {
-		isOwn[bit] = true
-	}
-	g := game{space: s, own: s.dd.Cube(own), relations: make([]*relation, len(s.graph.Edges)), moves: s.newSet()}
-	ownInType := s.under(bdd.True)(inType)
+	return isOwn, s.under(bdd.True)(circuit)
+}
+
+// newGame returns a game that is held in the current scope.
+func (s *space) newGame(coalition []*ir.Agent) game {
+	reachable := s.reachable()
+	isOwn, ownInType := s.choicesOf(coalition)
+	g := game{space: s, own: s.dd.Cube(slices.Sorted(maps.Keys(isOwn))), relations: make([]*relation, len(s.graph.Edges)), moves: s.newSet()}
 	held := []bdd.Ref{g.own, ownInType}
 	s.held = append(s.held, &held)
 	for _, e := range s.graph.Edges {
@@ -55,11 +62,33 @@ func (g game) canForce(n *control.Node, among bdd.Ref, target set) bdd.Ref {
 	if among == bdd.False {
 		return bdd.False
 	}
+	return g.dd.And(among, g.dd.AndExists(g.moves[n.Index], g.escapes(n, target).Not(), g.own))
+}
+
+// escapes returns the states at a node, with the moves of the coalition that have a successor outside target.
+func (g game) escapes(n *control.Node, target set) bdd.Ref {
 	escapes := bdd.False
 	for _, e := range n.Out {
 		escapes = g.dd.Or(escapes, g.pullBack(g.transition(e), g.relations[e.Index], target[e.To.Index].Not()))
 	}
-	return g.dd.And(among, g.dd.AndExists(g.moves[n.Index], escapes.Not(), g.own))
+	return escapes
+}
+
+// move returns choices in which a coalition forces a step from one state into target, or nil if it cannot.
+func (s *space) move(coalition []*ir.Agent, from point, target set) ir.Valuation {
+	s.breathe()
+	isOwn, good := s.choicesOf(coalition)
+	state, playable := s.minterm(from), bdd.False
+	for _, e := range from.node.Out {
+		t := s.transition(e)
+		r := s.relate(t, state, isOwn)
+		playable = s.dd.Or(playable, s.pullBack(t, r, bdd.True))
+		good = s.dd.And(good, s.dd.Constrain(s.pullBack(t, r, target[e.To.Index].Not()), state).Not())
+	}
+	if good = s.dd.And(good, playable); good == bdd.False {
+		return nil
+	}
+	return s.pickChoices(good)
 }
 
 // A ring is the winning states at one node after a round of the fixpoint that changed them.
@@ -112,8 +141,27 @@ func (s *space) enforces(coalition *ir.Formula) set {
 	return winning
 }
 
-func (s *space) Rank(coalition *ir.Formula, state ir.Valuation) int {
-	p := s.point(state)
-	wins, rings := s.has(s.label(coalition), p), s.rings[coalition][p.node.Index]
-	return rings[sort.Search(len(rings), func(i int) bool { return s.dd.Eval(rings[i].winning, p.bits) == wins })].round
+func (s *space) Solve(coalition *ir.Formula) *ir.Solution {
+	winning, path := s.label(coalition), coalition.Args()[0]
+	if !logic.IsSimple(path) {
+		return s.advice(coalition.Agents(), s.solutions[coalition])
+	}
+	rank := func(state ir.Valuation) int {
+		p := s.point(state)
+		wins, rings := s.has(winning, p), s.rings[coalition][p.node.Index]
+		return rings[sort.Search(len(rings), func(i int) bool { return s.dd.Eval(rings[i].winning, p.bits) == wins })].round
+	}
+	return &ir.Solution{Rank: rank, Move: func(_ int, state ir.Valuation) ir.Valuation {
+		target := slices.Clone(winning)
+		switch path.Op() {
+		case ir.Next:
+			target = s.label(path.Args()[0])
+		case ir.Eventually, ir.Until:
+			own := rank(state)
+			for n, rings := range s.rings[coalition] {
+				target[n] = rings[sort.Search(len(rings), func(i int) bool { return rings[i].round >= own })-1].winning
+			}
+		}
+		return s.move(coalition.Agents(), s.point(state), target)
+	}}
 }

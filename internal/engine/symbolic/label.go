@@ -43,7 +43,7 @@ func (s *space) connect(op ir.Connective, a, b set) set {
 func (s *space) plain() system {
 	y := system{space: s}
 	for _, e := range s.model.Fairness {
-		y.fairness = append(y.fairness, s.where(e))
+		y.fairness = append(y.fairness, constraint{response: s.where(e)})
 	}
 	return y
 }
@@ -71,7 +71,18 @@ func (s *space) label(f *ir.Formula) set {
 	case ir.Atom:
 		holds = s.where(f.Condition())
 	case ir.Coalition:
-		holds = s.enforces(f)
+		if logic.IsSimple(args[0]) {
+			holds = s.enforces(f)
+		} else {
+			s.solutions[f] = s.newGame(f.Agents()).solve(s.automata.Of(args[0]))
+			holds = s.solutions[f].Won[0]
+		}
+	case ir.Knowledge:
+		holds = s.knows(f)
+	case ir.Nash:
+		if holds = s.newSet(); s.Equilibrium(f) != nil {
+			holds = s.reachable()
+		}
 	case ir.Exists:
 		holds = s.exists(args[0], true)
 	case ir.All:
@@ -148,9 +159,9 @@ func (s *space) product(path *ir.Formula, value bool) (system, set) {
 		case ir.Next:
 			obligation = a
 		case ir.Eventually, ir.Until:
-			y.fairness = append(y.fairness, s.connect(ir.Implies, holds, b))
+			y.fairness = append(y.fairness, constraint{response: s.connect(ir.Implies, holds, b)})
 		default:
-			y.fairness = append(y.fairness, s.connect(ir.Implies, b, holds))
+			y.fairness = append(y.fairness, constraint{response: s.connect(ir.Implies, b, holds)})
 		}
 		for n := range y.link {
 			y.link[n] = dd.And(y.link[n], dd.Iff(earlier, obligation[n]))

@@ -6,9 +6,11 @@ package symbolic
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/modelc/modelc/internal/control"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -62,12 +64,20 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 		uses = append(uses, conjuncts(e.Guard)...)
 		for _, u := range e.Updates {
 			unite(o.source(u.Var.Expr()), o.source(u.Value))
+			if v := u.Value.Var(); v != nil && v.Owner != nil {
+				unite(o.groups[u.Var], o.groups[v]) // a move that is only copied
+			}
 			uses = append(uses, []*ir.Expr{u.Var.Expr(), u.Value})
 		}
 	}
 	uses = append(uses, conjuncts(m.Init)...)
 	for _, p := range m.Properties {
 		uses = append(uses, p.Formula.Conditions())
+	}
+	for _, nash := range logic.Find(ir.Nash, m.Properties...) {
+		for _, goal := range nash.Args()[1:] {
+			uses = append(uses, goal.Conditions())
+		}
 	}
 	for _, use := range append(uses, m.Fairness) {
 		for _, e := range use {
@@ -82,19 +92,64 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 		}
 		g.members, g.selects = append(g.members, v), g.selects || o.groups[v].selects
 	}
-	groups = force(groups, o.links(uses))
-	// A table is small only below its index, and a step only below the move that says which parts it changes.
+	return byIndex(m, arrange(force(groups, o.links(uses))))
+}
+
+// arrange puts first what decides most. A table is small only below its index, and a step only below the move that
+// says which parts it changes. But many moves on top would all have to be remembered, so those stay near their uses.
+func arrange(groups []*group) [][]*ir.Var {
+	const mostBitsOnTop = 12
+	isMove := func(g *group) bool { return len(g.members) == 1 && g.members[0].Owner != nil }
+	bits, count := 0, 0
+	for _, g := range groups {
+		if isMove(g) {
+			bits, count = bits+width(g.members[0]), count+1
+		}
+	}
 	var moves, indices, others [][]*ir.Var
 	for _, g := range groups {
-		if len(g.members) == 1 && g.members[0].Owner != nil {
+		switch {
+		case isMove(g) && (count <= 3 || bits <= mostBitsOnTop):
 			moves = append(moves, g.members)
-		} else if g.selects {
+		case g.selects && !isMove(g):
 			indices = append(indices, g.members)
-		} else {
+		default:
 			others = append(others, g.members)
 		}
 	}
 	return slices.Concat(moves, indices, others)
+}
+
+var subscript = regexp.MustCompile(`\[(-?[0-9]+)\]`)
+
+// byIndex serves a game with an array of agents, each of which mostly touches what has its own index. It puts that
+// together, moves first, below what has no index. A sum over them all must not interleave them.
+func byIndex(m *ir.Model, groups [][]*ir.Var) [][]*ir.Var {
+	const fewest = 4
+	places := map[string]int{}
+	for _, agent := range m.Agents {
+		if index := subscript.FindString(agent.Name); index != "" && places[index] == 0 {
+			places[index] = len(places) + 1
+		}
+	}
+	if len(places) < fewest {
+		return groups
+	}
+	buckets := make([][][]*ir.Var, 2*len(places)+2)
+	for _, members := range groups {
+		parts := map[int][]*ir.Var{}
+		for _, v := range members {
+			bucket := 2 * places[subscript.FindString(v.FullName())]
+			if v.Owner == nil || width(v) > narrowWidth && len(members) > 1 {
+				bucket++
+			}
+			parts[bucket] = append(parts[bucket], v)
+		}
+		for bucket, part := range parts {
+			buckets[bucket] = append(buckets[bucket], part)
+		}
+	}
+	return slices.Concat(buckets...)
 }
 
 // conjuncts returns the parts of a conjunction, each as a use of its own.

@@ -6,10 +6,12 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/modelc/modelc/internal/automata"
 	"github.com/modelc/modelc/internal/bdd"
 	"github.com/modelc/modelc/internal/control"
 	"github.com/modelc/modelc/internal/engine"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/parity"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -31,6 +33,10 @@ type space struct {
 	labels      map[*ir.Formula]set
 	rings       map[*ir.Formula][][]ring // by coalition and node
 	fair        set
+	automata    *automata.Library
+	solutions   map[*ir.Formula]*parity.Solution[set] // by coalition
+	threats     map[player]threat
+	equilibria  map[*ir.Formula]*ir.Trace
 
 	// A collection keeps what is pinned, for good, or held, until its scope ends.
 	pinned []bdd.Ref
@@ -51,17 +57,19 @@ func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
 	}
 	graph := control.Unfold(m, options.MaxEdges, meter)
 	// The states are wanted as they are to be counted, and to read a strategy from.
-	if len(m.Properties) > 0 && !slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.HasCoalition() }) {
+	if len(m.Properties) > 0 && !slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.Has(ir.Coalition) || p.Formula.Has(ir.Nash) }) {
 		observed := slices.Clone(m.Fairness)
 		for _, p := range m.Properties {
 			observed = append(observed, p.Formula.Conditions()...)
 		}
 		graph.ResetDead(observed, meter)
 	}
+	library := automata.NewLibrary(meter)
 	s := &space{
-		encoding: newEncoding(m, graph, meter), model: m, graph: graph, meter: meter, options: options,
+		encoding: newEncoding(m, graph, library, meter), model: m, graph: graph, meter: meter, options: options,
 		transitions: make([]*transition, len(graph.Edges)), conditions: map[*ir.Expr]*condition{}, labels: map[*ir.Formula]set{},
-		rings: map[*ir.Formula][][]ring{},
+		rings: map[*ir.Formula][][]ring{}, automata: library, solutions: map[*ir.Formula]*parity.Solution[set]{},
+		threats: map[player]threat{}, equilibria: map[*ir.Formula]*ir.Trace{},
 	}
 	s.initial = s.initialStates()
 	s.pinned = append(s.pinned, s.initial)
@@ -162,7 +170,7 @@ func (s *space) Search(invariants []*ir.Expr, found func(int, *ir.Trace)) {
 			}
 			if bad := s.filter(states, broken); bad != bdd.False {
 				violated[i], open = true, open-1
-				found(i, s.trace(s.reach.pathTo(bad)))
+				found(i, s.reach.trace(s.reach.pathTo(bad)))
 			}
 		}
 		return open == 0

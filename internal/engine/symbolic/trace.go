@@ -37,11 +37,15 @@ func (s *space) valuation(p point) ir.Valuation {
 func (s *space) minterm(p point) bdd.Ref      { return s.dd.Minterm(s.stateBits, p.bits) }
 func (s *space) has(states set, p point) bool { return s.dd.Eval(states[p.node.Index], p.bits) }
 
-func (s *space) trace(path []point) *ir.Trace {
-	t := &ir.Trace{States: []ir.Valuation{s.valuation(path[0])}}
+func (y system) trace(path []point) *ir.Trace {
+	t := &ir.Trace{States: []ir.Valuation{y.valuation(path[0])}}
 	for i, p := range path[1:] {
-		s.meter.Charge(16 * (len(s.model.Vars) + len(s.model.Choices)))
-		t.States, t.Choices = append(t.States, s.valuation(p)), append(t.Choices, s.choices(p.via, path[i].bits, p.bits))
+		y.meter.Charge(16 * (len(y.model.Vars) + len(y.model.Choices)))
+		taken := step{transition: y.transition(p.via)}
+		if y.steps != nil {
+			taken = y.steps[p.via.Index]
+		}
+		t.States, t.Choices = append(t.States, y.valuation(p)), append(t.Choices, y.choices(taken.transition, taken.allowed, path[i].bits, p.bits))
 	}
 	return t
 }
@@ -73,7 +77,7 @@ func (s *space) Step(from ir.Valuation, target *ir.Formula) *ir.Trace {
 	for _, e := range start.node.Out {
 		to := e.To.Index
 		if arrived := s.dd.And(s.image(e, s.minterm(start)), s.dd.And(holds[to], fair[to])); arrived != bdd.False {
-			return s.trace([]point{start, {e.To, s.pick(arrived), e}})
+			return system{space: s}.trace([]point{start, {e.To, s.pick(arrived), e}})
 		}
 	}
 	panic("symbolic: no step shows EX")
@@ -84,33 +88,39 @@ func (s *space) Reach(from ir.Valuation, through, target *ir.Formula) *ir.Trace 
 	allowed, start := s.fairStates(), s.point(from)
 	goal := s.and(s.label(target), allowed)
 	if s.has(goal, start) {
-		return s.trace([]point{start})
+		return system{space: s}.trace([]point{start})
 	}
 	if through != nil {
 		allowed = s.label(through)
 	}
 	if path, found := (system{space: s}).seek(start, allowed, goal); found {
-		return s.trace(path)
+		return system{space: s}.trace(path)
 	}
 	return nil
 }
 
-// Lasso meets each fairness constraint and then tries to return. If it cannot, it has left a strongly
-// connected component behind, and starts again from where it is.
 func (s *space) Lasso(from ir.Valuation, formula *ir.Formula) *ir.Trace {
-	const shortAttempts = 2 // after these, it skips far ahead
 	defer s.scope()()
 	y, starts := s.product(formula, true)
 	fair, start := y.always(s.reachable()), s.point(from)
 	state := s.dd.Exists(s.minterm(start), y.guessCube)
 	start.bits = s.pick(s.dd.And(state, s.dd.And(starts[start.node.Index], fair[start.node.Index])))
-	path := []point{start}
+	return y.lasso([]point{start}, fair)
+}
+
+// lasso goes on from a path that ends in a result of always. It meets each response that it can reach, and then tries
+// to return. If it cannot, it has left a strongly connected component behind, and starts again from where it is.
+func (y system) lasso(path []point, fair set) *ir.Trace {
+	const shortAttempts = 2 // after these, it skips far ahead
+	s := y.space
 	for attempt := 0; ; attempt++ {
 		release := s.scope()
 		loop := len(path) - 1
-		for _, constraint := range y.fairness {
-			if !slices.ContainsFunc(path[loop:], func(p point) bool { return s.has(constraint, p) }) {
-				more, _ := y.seek(path[len(path)-1], fair, s.and(fair, constraint))
+		for _, c := range y.fairness {
+			if slices.ContainsFunc(path[loop:], func(p point) bool { return s.has(c.response, p) }) {
+				continue
+			}
+			if more, found := y.seek(path[len(path)-1], fair, s.and(fair, c.response)); found {
 				path = append(path, more[1:]...)
 			}
 		}
@@ -124,7 +134,7 @@ func (s *space) Lasso(from ir.Valuation, formula *ir.Formula) *ir.Trace {
 			}
 		}
 		if release(); closed {
-			trace := s.trace(path)
+			trace := y.trace(path)
 			trace.Lasso, trace.Loop = true, loop
 			return trace
 		}

@@ -73,11 +73,15 @@ func (s *space) transition(e *control.Edge) *transition {
 			t.guard = s.circuits.And(t.guard, s.circuits.InType(v))
 		}
 	}
-	// Conjoining from the bottom up only ever adds nodes on top.
-	slices.SortFunc(t.writes, func(a, b bitWrite) int { return cmp.Compare(b.bit, a.bit) })
+	sortWrites(t.writes)
 	t.written = s.dd.Cube(written)
 	s.pinned, s.transitions[e.Index] = append(s.pinned, t.written), t
 	return t
+}
+
+// sortWrites starts at the bottom, since conjoining upwards only ever adds nodes on top.
+func sortWrites(writes []bitWrite) {
+	slices.SortFunc(writes, func(a, b bitWrite) int { return cmp.Compare(b.bit, a.bit) })
 }
 
 // relationOn returns a relation for an edge that is right on some reachable states. An exact one is
@@ -112,11 +116,16 @@ func (t *transition) firstBudget() int64 { return firstBudget + 200*int64(len(t.
 
 // relate builds a relation that is right where care holds. It quantifies all choices but those to keep.
 func (s *space) relate(t *transition, care bdd.Ref, keep map[bdd.Var]bool) *relation {
+	return s.schedule(t, s.cluster(t, care, nil), keep)
+}
+
+// cluster returns the parts of a relation, with some more constraints, in the order in which to apply them.
+func (s *space) cluster(t *transition, care bdd.Ref, more []bdd.Ref) []bdd.Ref {
 	dd := s.dd
 	build := s.under(care)
 	guard := build(t.guard)
 	if guard == bdd.False {
-		return s.schedule(t, []bdd.Ref{guard}, keep)
+		return []bdd.Ref{guard}
 	}
 	if care != bdd.True && guard != bdd.True {
 		build = s.under(dd.And(care, guard))
@@ -133,10 +142,12 @@ func (s *space) relate(t *transition, care bdd.Ref, keep map[bdd.Var]bool) *rela
 	for _, w := range t.writes {
 		add(dd.Iff(dd.Var(w.bit.Primed()), build(w.value)))
 	}
-	add(guard)
+	for _, part := range append([]bdd.Ref{guard}, more...) {
+		add(part)
+	}
 	clusters = append(clusters, cluster)
 	slices.Reverse(clusters)
-	return s.schedule(t, clusters, keep)
+	return clusters
 }
 
 func (s *space) schedule(t *transition, clusters []bdd.Ref, keep map[bdd.Var]bool) *relation {
@@ -187,11 +198,14 @@ func (s *space) relateInputs(t *transition, keep map[bdd.Var]bool) *relation {
 
 // image returns the states that an edge leads to from some reachable states.
 func (s *space) image(e *control.Edge, from bdd.Ref) bdd.Ref {
-	r := s.relationOn(e, from)
+	return s.pushOn(s.transition(e), s.relationOn(e, from), from)
+}
+
+func (s *space) pushOn(t *transition, r *relation, from bdd.Ref) bdd.Ref {
 	for i, cluster := range r.clusters {
 		from = s.dd.AndExists(from, cluster, r.forward[i])
 	}
-	return s.dd.Unprime(s.dd.And(from, r.inputs), s.transition(e).written)
+	return s.dd.Unprime(s.dd.And(from, r.inputs), t.written)
 }
 
 // preimage returns those of some reachable states from which an edge leads to others.
@@ -210,11 +224,13 @@ func (s *space) pullBack(t *transition, r *relation, to bdd.Ref) bdd.Ref {
 	return to
 }
 
-// choices returns the choices with which an edge leads from one state to another.
-func (s *space) choices(e *control.Edge, from, to bdd.Assignment) ir.Valuation {
-	t, state := s.transition(e), s.dd.Minterm(s.stateBits, from)
-	legal := s.circuits.And(t.guard, t.inputTypes)
+// choices returns the choices with which a transition leads from one state to another, within some more constraints.
+func (s *space) choices(t *transition, allowed []bdd.Ref, from, to bdd.Assignment) ir.Valuation {
+	state, legal := s.dd.Minterm(s.stateBits, from), s.circuits.And(t.guard, t.inputTypes)
 	fitting := s.under(state)(legal)
+	for _, constraint := range allowed {
+		fitting = s.dd.And(fitting, s.dd.Constrain(constraint, state))
+	}
 	build := s.under(s.dd.And(state, fitting))
 	for _, w := range slices.Concat(t.writes, t.inputs) {
 		value := build(w.value)
@@ -223,7 +239,11 @@ func (s *space) choices(e *control.Edge, from, to bdd.Assignment) ir.Valuation {
 		}
 		fitting = s.dd.And(fitting, value)
 	}
-	picked := s.pick(fitting)
+	return s.pickChoices(fitting)
+}
+
+func (s *space) pickChoices(among bdd.Ref) ir.Valuation {
+	picked := s.pick(among)
 	choices := make(ir.Valuation, len(s.model.Choices))
 	for i, v := range s.model.Choices {
 		if choices[i] = s.decode(v, picked); !v.Type.Values().Has(choices[i]) {

@@ -1,10 +1,10 @@
-package explicit
-
-// This file decides E path by the tableau of "Checking That Finite State Concurrent Programs Satisfy
+// Package tableau decides E path on a listed graph, as in "Checking That Finite State Concurrent Programs Satisfy
 // Their Linear Specification". A node is a state with one guess for each temporal operator: whether its
 // obligation holds from the next state on. A node fixes the guesses before it, so edges are followed backwards.
+package tableau
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -12,13 +12,28 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
+// ErrTooMany is the cause of stopping at a product that cannot be listed.
+var ErrTooMany = errors.New("too many states to list")
+
+// A State numbers the states of a graph from 0.
+type State int32
+
+// A Graph is what a product is made of.
+type Graph struct {
+	Predecessors [][]State
+	Label        func(*ir.Formula) []bool // evaluates a state formula in every state
+	Fairness     [][]bool
+	Meter        *limit.Meter
+	Spend        func(steps int) // is told of work before it is done
+}
+
 // A node is a state's ID, followed by the bits of its guesses.
 type node int32
 
 const noNode node = -1
 
-type product struct {
-	*graph
+type Product struct {
+	Graph
 	guesses   int
 	before    []node   // for each node, the guesses that its predecessors must have made
 	satisfies []bool   // the path formula, if the guesses are right
@@ -26,37 +41,48 @@ type product struct {
 	component []int32
 }
 
-// newProduct builds the product with a path formula; nil is true.
-func (g *graph) newProduct(path *ir.Formula) *product {
+// New builds the product with a path formula; nil is true.
+func New(g Graph, path *ir.Formula) *Product {
+	type shape struct {
+		op        ir.Connective
+		a, b      int
+		condition *ir.Expr
+		state     *ir.Formula
+	}
 	var parts []*ir.Formula
-	place := map[*ir.Formula]int{}
-	p := &product{graph: g}
-	var collect func(*ir.Formula)
-	collect = func(f *ir.Formula) {
+	place, equals := map[*ir.Formula]int{}, map[shape]int{}
+	p := &Product{Graph: g}
+	var collect func(*ir.Formula) int
+	collect = func(f *ir.Formula) int {
 		if _, seen := place[f]; seen || f == nil {
-			return
+			return place[f]
 		}
+		s := shape{op: f.Op(), condition: f.Condition()}
 		if f.IsPath() {
-			collect(f.Args()[0])
-			collect(f.Args()[len(f.Args())-1])
+			s.a, s.b = collect(f.Args()[0]), collect(f.Args()[len(f.Args())-1])
+		} else if f.Op() != ir.Atom {
+			s.state = f
 		}
-		if f.Op().IsTemporal() {
-			p.guesses++
+		if _, seen := equals[s]; !seen {
+			if equals[s], parts = len(parts), append(parts, f); f.Op().IsTemporal() {
+				p.guesses++
+			}
 		}
-		place[f], parts = len(parts), append(parts, f)
+		place[f] = equals[s]
+		return place[f]
 	}
 	collect(path)
-	if p.guesses > 30 || len(g.packed)<<p.guesses > math.MaxInt32 {
+	if p.guesses > 30 || len(g.Predecessors)<<p.guesses > math.MaxInt32 {
 		limit.Stop(ErrTooMany)
 	}
-	size := len(g.packed) << p.guesses
-	bytes := size * (32 + p.guesses + len(g.model.Fairness))
-	g.meter.Charge(bytes)
-	defer g.meter.Charge(-bytes)
-	g.spend(size / 16)
+	size := len(g.Predecessors) << p.guesses
+	bytes := size * (32 + p.guesses + len(g.Fairness))
+	g.Meter.Charge(bytes)
+	defer g.Meter.Charge(-bytes)
+	g.Spend(size / 16)
 	p.evaluate(parts, place, size)
-	for _, constraint := range g.model.Fairness {
-		holds, set := g.where(constraint), make([]bool, size)
+	for _, holds := range g.Fairness {
+		set := make([]bool, size)
 		for n := range set {
 			set[n] = holds[n>>p.guesses]
 		}
@@ -67,16 +93,16 @@ func (g *graph) newProduct(path *ir.Formula) *product {
 }
 
 // evaluate finds the value of each part of the formula, operands first, in every node.
-func (p *product) evaluate(parts []*ir.Formula, place map[*ir.Formula]int, size int) {
+func (p *Product) evaluate(parts []*ir.Formula, place map[*ir.Formula]int, size int) {
 	values := make([][]bool, len(parts))
 	p.before, p.satisfies = make([]node, size), slices.Repeat([]bool{true}, size)
 	guess := 0
 	for i, f := range parts {
-		p.meter.Poll()
+		p.Meter.Poll()
 		value := make([]bool, size)
 		values[i], p.satisfies = value, value
 		if !f.IsPath() {
-			holds := p.label(f)
+			holds := p.Label(f)
 			for n := range value {
 				value[n] = holds[n>>p.guesses]
 			}
@@ -85,14 +111,14 @@ func (p *product) evaluate(parts []*ir.Formula, place map[*ir.Formula]int, size 
 		a, b := values[place[f.Args()[0]]], values[place[f.Args()[len(f.Args())-1]]]
 		if !f.Op().IsTemporal() {
 			for n := range value {
-				value[n] = connect(f.Op(), a[n], b[n])
+				value[n] = Connect(f.Op(), a[n], b[n])
 			}
 			continue
 		}
 		kept := make([]bool, size)
 		for n := range value {
 			var obligation bool
-			value[n], obligation, kept[n] = unfold(f.Op(), a[n], b[n], n>>guess&1 == 1)
+			value[n], obligation, kept[n] = Unfold(f.Op(), a[n], b[n], n>>guess&1 == 1)
 			if obligation {
 				p.before[n] |= 1 << guess
 			}
@@ -101,9 +127,24 @@ func (p *product) evaluate(parts []*ir.Formula, place map[*ir.Formula]int, size 
 	}
 }
 
-// unfold gives a temporal operator's value from its operands and its guess about the next state.
+// Connect applies a Boolean connective. Not takes a.
+func Connect(op ir.Connective, a, b bool) bool {
+	switch op {
+	case ir.Not:
+		return !a
+	case ir.And:
+		return a && b
+	case ir.Or:
+		return a || b
+	case ir.Implies:
+		return !a || b
+	}
+	return a == b
+}
+
+// Unfold gives a temporal operator's value from its operands and its guess about the next state.
 // It also gives what the guess one step earlier was about, and whether no eventuality is being put off.
-func unfold(op ir.Connective, a, b, later bool) (value, obligation, kept bool) {
+func Unfold(op ir.Connective, a, b, later bool) (value, obligation, kept bool) {
 	switch op {
 	case ir.Next:
 		return later, a, true
@@ -116,15 +157,15 @@ func unfold(op ir.Connective, a, b, later bool) (value, obligation, kept bool) {
 }
 
 // predecessor returns the ith predecessor of n, or noNode if it has fewer.
-func (p *product) predecessor(n node, i int) node {
-	if from := p.backward[n>>p.guesses]; i < len(from) {
+func (p *Product) predecessor(n node, i int) node {
+	if from := p.Predecessors[n>>p.guesses]; i < len(from) {
 		return node(from[i])<<p.guesses | p.before[n]
 	}
 	return noNode
 }
 
 // findComponents numbers from 1 the strongly connected components that hold a fair cycle, by Tarjan's algorithm.
-func (p *product) findComponents() {
+func (p *Product) findComponents() {
 	const finished = math.MaxInt32
 	type frame struct {
 		node  node
@@ -145,7 +186,7 @@ func (p *product) findComponents() {
 			enter(root)
 		}
 		for len(calls) > 0 {
-			p.meter.Tick()
+			p.Meter.Tick()
 			top := &calls[len(calls)-1]
 			switch n := p.predecessor(top.node, top.next); {
 			case n != noNode && low[n] == 0:
@@ -171,10 +212,10 @@ func (p *product) findComponents() {
 	}
 }
 
-func (p *product) hasFairCycle(members []node) bool {
+func (p *Product) hasFairCycle(members []node) bool {
 	if n := members[0]; len(members) == 1 {
 		state := n >> p.guesses
-		if state<<p.guesses|p.before[n] != n || !slices.Contains(p.backward[state], stateID(state)) {
+		if state<<p.guesses|p.before[n] != n || !slices.Contains(p.Predecessors[state], State(state)) {
 			return false
 		}
 	}
@@ -184,7 +225,7 @@ func (p *product) hasFairCycle(members []node) bool {
 }
 
 // toward gives each node that can reach a goal in one step or more its successor on a shortest way there.
-func (p *product) toward(isGoal func(node) bool) []node {
+func (p *Product) toward(isGoal func(node) bool) []node {
 	next := slices.Repeat([]node{noNode}, len(p.before))
 	var queue []node
 	for n := range node(len(next)) {
@@ -193,7 +234,7 @@ func (p *product) toward(isGoal func(node) bool) []node {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		p.meter.Tick()
+		p.Meter.Tick()
 		for i := 0; p.predecessor(queue[0], i) != noNode; i++ {
 			if n := p.predecessor(queue[0], i); next[n] == noNode {
 				next[n], queue = queue[0], append(queue, n)
@@ -203,12 +244,11 @@ func (p *product) toward(isGoal func(node) bool) []node {
 	return next
 }
 
-func (p *product) onFairCycle(n node) bool { return p.component[n] != 0 }
+func (p *Product) onFairCycle(n node) bool { return p.component[n] != 0 }
 
-// exists marks the states where E path holds.
-func (g *graph) exists(path *ir.Formula) []bool {
-	p := g.newProduct(path)
-	holds := make([]bool, len(g.packed))
+// Exists marks the states where E path holds.
+func (p *Product) Exists() []bool {
+	holds := make([]bool, len(p.Predecessors))
 	for n, next := range p.toward(p.onFairCycle) {
 		if next != noNode && p.satisfies[n] {
 			holds[n>>p.guesses] = true
@@ -217,19 +257,18 @@ func (g *graph) exists(path *ir.Formula) []bool {
 	return holds
 }
 
-func (g *graph) Lasso(from ir.Valuation, path *ir.Formula) *ir.Trace {
-	defer g.unbudgeted()()
-	p := g.newProduct(path)
+// Lasso returns a fair path from a state where E path holds. Its last state is the one at loop again.
+func (p *Product) Lasso(from State) (states []State, loop int) {
 	next := p.toward(p.onFairCycle)
-	at := node(g.idOf(from)) << p.guesses
+	at := node(from) << p.guesses
 	for next[at] == noNode || !p.satisfies[at] {
 		at++
 	}
-	states := []stateID{stateID(at >> p.guesses)}
+	states = []State{State(at >> p.guesses)}
 	walk := func(isGoal func(node) bool, mustMove bool) {
 		for next := p.toward(isGoal); mustMove || !isGoal(at); mustMove = false {
 			at = next[at]
-			states = append(states, stateID(at>>p.guesses))
+			states = append(states, State(at>>p.guesses))
 		}
 	}
 	walk(p.onFairCycle, false)
@@ -238,7 +277,5 @@ func (g *graph) Lasso(from ir.Valuation, path *ir.Formula) *ir.Trace {
 		walk(func(n node) bool { return set[n] && p.component[n] == p.component[start] }, false)
 	}
 	walk(func(n node) bool { return n == start }, len(states)-1 == loop)
-	trace := g.trace(states)
-	trace.Lasso, trace.Loop = true, loop
-	return trace
+	return states, loop
 }
