@@ -34,7 +34,10 @@ type Options struct {
 	// SmaccoSemantics is "intended", which is the default, or "deployed".
 	SmaccoSemantics string
 	// Encoding is the game of a service composition: "lean", which is the default, or "paper".
+	// For SRML it is "polynomial", which is the default, "naive" or "nonempty".
 	Encoding string
+	// SRMLSemantics is "paper", which is the default, or "eve".
+	SRMLSemantics string
 	// WalletGuard says when the guard of a coalition must hold: at its "entry", which is the default, or before each "step".
 	WalletGuard string
 	// Chain, if it is not nil, puts the model on a ledger: "nodes=N,forks=F,confirmations=K", with any key left out.
@@ -63,7 +66,7 @@ type Source struct {
 	Chain string
 
 	explain   func(int, *ir.Trace) *Story
-	play      func(int, *ir.Trace, evidence.Budget, *limit.Meter) (Evidence, error) // for a trace that ends in a game
+	play      func(int, *ir.Trace, evidence.Budget, *limit.Meter) (Evidence, error) // for a trace with strategies
 	summarize func(int, bool, *Story) string
 }
 
@@ -77,11 +80,11 @@ type ExplainOptions struct {
 var ErrTooLarge = evidence.ErrTooLarge
 
 // Explain tells a trace for the model's nth property in source lines, calls and the user's names. If the trace
-// ends in a game, it reads the winner's strategy too, and validates it. Only that can give an error.
+// ends in a game or is an equilibrium, it reads the strategies too, and validates them. Only that can give an error.
 func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, options ExplainOptions) (told Evidence, err error) {
 	const stepsPerNode = 50
 	defer limit.Catch(&err)
-	if trace.Game == nil {
+	if trace.Game == nil && trace.Equilibrium == nil {
 		return s.explain(property, trace), nil
 	}
 	return s.play(property, trace, evidence.Budget{Nodes: options.MaxNodes, Steps: stepsPerNode * options.MaxNodes}, limit.NewMeter(ctx, 0))
@@ -126,6 +129,8 @@ var languages = []language{
 	{"smacco", ".json", "standard", fromSmacco.load, views{"pdl": fromSmacco.print}},
 	{"wcgs", ".wcgs", "", loadWCGS, nil},
 	{"vitamin", "", "", loadVitamin, nil},
+	{"srml", ".srml", "", fromSRML.load, views{"ibg": fromSRML.printIBG}},
+	{"ibg", ".ibg", "", fromIBG.load, views{"ibg": fromIBG.printIBG}},
 	{"ir", ".ir", "", loadIR, nil},
 }
 
@@ -182,7 +187,7 @@ func Load(ctx context.Context, name string, data []byte, options Options) (sourc
 	return l.load(in)
 }
 
-// View shows a stage on the way to the model: "tokens", "ast" or "pdl".
+// View shows a stage on the way to the model: "tokens", "ast", "pdl" or "ibg".
 func View(ctx context.Context, name string, data []byte, options Options, view string) (text string, err error) {
 	defer limit.Catch(&err)
 	in := input{ctx, name, data, options}

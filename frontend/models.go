@@ -32,7 +32,7 @@ func plain(in input, m *ir.Model) direct {
 func (d direct) source(in input) (_ *Source, err error) {
 	m, properties := d.model, d.own
 	if in.Chain != nil {
-		return nil, fmt.Errorf("%s: --chain takes only Mini-C, PDL and Smacco", in.name)
+		return nil, in.refuseChain()
 	}
 	if d.scope.GuardEachStep, err = in.guardsEachStep(); err != nil {
 		return nil, err
@@ -48,29 +48,12 @@ func (d direct) source(in input) (_ *Source, err error) {
 		m.Properties = append(m.Properties, d.scope.Property(p))
 	}
 	m.Properties = keepOnly(in, m.Properties, func(p ir.Property) string { return p.Name })
-	return &Source{Model: m, explain: d.explain, play: d.play}, nil
+	n := narrator{m, d.scope, story.WatchAll(m), d.teller}
+	return &Source{Model: m, explain: n.explain, play: n.play}, nil
 }
 
-func (d direct) explain(property int, trace *ir.Trace) *Story {
-	told := story.Plain(story.WatchAll(d.model), trace)
-	if d.teller != nil {
-		told.TellSteps(d.model, trace, d.teller())
-	}
-	told.FalseGuards = d.scope.FalseGuards(d.model.Properties[property].Formula, trace)
-	return told
-}
-
-func (d direct) play(property int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (Evidence, error) {
-	strategy, err := evidence.Unfold(d.model, trace, budget, meter)
-	if err != nil {
-		return nil, err
-	}
-	told, tell := d.explain(property, trace), story.TellByName
-	if d.teller != nil {
-		tell = d.teller()
-	}
-	told.Strategy = story.NewStrategy(trace.Game.Formula, strategy, story.WatchAll(d.model), tell)
-	return told, nil
+func (in input) refuseChain() error {
+	return fmt.Errorf("%s: --chain takes only Mini-C, PDL and Smacco", in.name)
 }
 
 func loadIR(in input) (*Source, error) {

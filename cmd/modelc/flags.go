@@ -45,7 +45,8 @@ func readingFlags() []cli.Flag {
 		oneOf("overflow", "the `EFFECT` of overflow in Mini-C", true, "wrap", "error", "revert"),
 		&cli.IntFlag{Name: "reentry", Usage: "let external_call() nest to a `DEPTH`", Value: 1, Base: 10},
 		oneOf("smacco-semantics", "the `MEANING` of a Smacco account", true, "intended", "deployed"),
-		oneOf("encoding", "the `GAME` of a service composition", true, "lean", "paper"),
+		oneOf("encoding", "the `GAME` of a service composition (the first two) or of SRML", false, "lean", "paper", "polynomial", "naive", "nonempty"),
+		oneOf("srml-semantics", "the `MEANING` of an SRML file", true, "paper", "eve"),
 		oneOf("wallet-guard", "`WHEN` the guard of a coalition must hold", true, "entry", "step"),
 		&cli.StringSliceFlag{Name: "chain", KeepSpace: true, Usage: "put the model on a ledger with `nodes=N,forks=F,confirmations=K`"},
 	}
@@ -67,6 +68,9 @@ func reading(c *cli.Context) options.Reading {
 	}
 	if c.IsSet("encoding") {
 		r.Encoding = c.String("encoding")
+	}
+	if c.IsSet("srml-semantics") {
+		r.SRMLSemantics = c.String("srml-semantics")
 	}
 	if c.IsSet("wallet-guard") {
 		r.WalletGuard = c.String("wallet-guard")

@@ -28,8 +28,9 @@ func Wins(m *ir.Model, run *ir.Trace) (wins []bool) {
 }
 
 // Punish lists the punishment of the nth player, and checks that no deviation meets its goal.
-// It stops with limit.Stop, also at the budget. An error means that the run is no equilibrium's.
-func Punish(m *ir.Model, run *ir.Trace, player int, budget Budget, meter *limit.Meter) (*Punishment, error) {
+// An error that is no limit, such as ErrTooLarge, means that the run is no equilibrium's.
+func Punish(m *ir.Model, run *ir.Trace, player int, budget Budget, meter *limit.Meter) (_ *Punishment, err error) {
+	defer limit.Catch(&err)
 	e := run.Equilibrium
 	agent, goal := e.Formula.Agents()[player], e.Formula.Args()[1+player]
 	u := newUnfolder(m, logic.Others(m, agent), e.Punishments[player], budget, meter)
@@ -47,7 +48,7 @@ func Punish(m *ir.Model, run *ir.Trace, player int, budget Budget, meter *limit.
 		}
 		u.Nodes[id].Moves = []Move{move}
 	}
-	err := u.expandFrom(len(steps))
+	err = u.expandFrom(len(steps))
 	switch {
 	case err != nil:
 	case e.Memoryless && len(u.ids) < len(u.Nodes):

@@ -26,6 +26,11 @@ var ErrTooLarge = errors.New("too large to list")
 // A Budget bounds a strategy. The zero value is no bound.
 type Budget struct{ Nodes, Steps int }
 
+// Share returns the budget of one among several, and leaves a share for the trace that they belong to.
+func (b Budget) Share(among int) Budget {
+	return Budget{(b.Nodes + among) / (among + 1), (b.Steps + among - 1) / among}
+}
+
 // A Strategy is how one side wins from its first node. If the coalition wins, each node has the one move to make,
 // with all its outcomes. If it loses, each node has all its moves, each with the reply that defeats it.
 type Strategy struct {

@@ -22,7 +22,7 @@ type Format struct {
 // Formats lists the values of --to.
 var Formats = []Format{
 	{"smv", "--", false}, {"ispl", "--", false}, {"rm", "--", false}, {"dot", "//", false},
-	{"pdl", "//", true}, {"ir", "//", false}, {"ast", "//", true}, {"tokens", "//", true},
+	{"pdl", "//", true}, {"ibg", "--", true}, {"ir", "//", false}, {"ast", "//", true}, {"tokens", "//", true},
 }
 
 // FormatNames returns the names of the formats, as a list for a message.

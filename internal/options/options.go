@@ -21,6 +21,7 @@ type Reading struct {
 	Chain           *string           `json:"chain,omitempty"`
 	SmaccoSemantics string            `json:"smacco-semantics,omitempty"`
 	Encoding        string            `json:"encoding,omitempty"`
+	SRMLSemantics   string            `json:"srml-semantics,omitempty"`
 	WalletGuard     string            `json:"wallet-guard,omitempty"`
 }
 

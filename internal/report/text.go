@@ -76,7 +76,7 @@ func isWorthTelling(s *story.Story, p Property, m *Model) bool {
 	if s.Strategy != nil {
 		return len(s.Steps) > 1
 	}
-	return p.Verdict == checker.Fails && (p.Summary == "" || m.Chain != "" && len(s.Steps) > 1)
+	return s.Equilibrium != nil || p.Verdict == checker.Fails && (p.Summary == "" || m.Chain != "" && len(s.Steps) > 1)
 }
 
 func (w *textWriter) lines(lines []string) {

@@ -24,7 +24,7 @@ func read(path string, reading options.Reading, stdin io.Reader) (in input, err 
 	in.options = frontend.Options{
 		Language: reading.Language, Properties: reading.Properties, Only: reading.Only, Defines: reading.Defines, Overflow: reading.Overflow,
 		Reentry: reading.Reentry, Chain: reading.Chain, SmaccoSemantics: reading.SmaccoSemantics, Encoding: reading.Encoding,
-		WalletGuard: reading.WalletGuard,
+		WalletGuard: reading.WalletGuard, SRMLSemantics: reading.SRMLSemantics,
 	}
 	for _, name := range reading.PropertyFiles {
 		data, err := files.Read(name)

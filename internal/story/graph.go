@@ -8,7 +8,7 @@ import (
 	"github.com/modelc/modelc/internal/dot"
 )
 
-// Graph draws the steps as a line of states, each with what changed, and then the strategy.
+// Graph draws the steps as a line of states, each with what changed, and then any strategies.
 func (s *Story) Graph() *dot.Graph {
 	g := &dot.Graph{}
 	for i, step := range s.Steps {
@@ -21,19 +21,33 @@ func (s *Story) Graph() *dot.Graph {
 	if s.Loop != nil {
 		g.Edges = append(g.Edges, dot.Edge{From: last, To: *s.Loop, Label: []string{"as in this state"}, Dashed: true})
 	}
-	if s.Strategy == nil {
-		return g
+	if s.Strategy != nil {
+		g.Nodes = g.Nodes[:last] // the strategy's first node is the last state
+		draw(g, s.Strategy.Nodes, last == 0, nil)
 	}
-	g.Nodes = g.Nodes[:last] // the strategy's first node is the last state
-	for i, n := range s.Strategy.Nodes {
-		g.Nodes = append(g.Nodes, dot.Node{Label: n.State.Lines(), Initial: last+i == 0, Marked: n.Over})
-		for _, move := range n.Moves {
-			for _, to := range move.To {
-				g.Edges = append(g.Edges, dot.Edge{From: last + i, To: last + to, Label: move.Words()})
-			}
+	if s.Equilibrium != nil {
+		for _, p := range s.Equilibrium.Punishments {
+			draw(g, p.Nodes, true, []string{"against " + p.Player})
 		}
 	}
 	return g
+}
+
+// draw adds a strategy's nodes, with a title on the first.
+func draw(g *dot.Graph, nodes []Node, isInitial bool, title []string) {
+	first := len(g.Nodes)
+	for i, n := range nodes {
+		label := append(title, n.State.Lines()...)
+		if n.Memory != nil {
+			label = append(label, fmt.Sprint("memory ", *n.Memory))
+		}
+		g.Nodes, title = append(g.Nodes, dot.Node{Label: label, Initial: isInitial && i == 0, Marked: n.Over || n.Step != nil}), nil
+		for _, move := range n.Moves {
+			for _, to := range move.To {
+				g.Edges = append(g.Edges, dot.Edge{From: first + i, To: first + to, Label: move.Words()})
+			}
+		}
+	}
 }
 
 func (step Step) label() (lines []string) {

@@ -29,14 +29,22 @@ type Story struct {
 	FalseGuards []string `json:"false_guards,omitempty"`
 	// Strategy is played from the last state. It is nil if no coalition bears on the verdict.
 	Strategy *Strategy `json:"strategy,omitempty"`
+	// Equilibrium, if it is not nil, makes the trace the run of one.
+	Equilibrium *Equilibrium `json:"equilibrium,omitempty"`
 }
 
-// Size counts the steps, with the statements inside calls, and the strategy's further nodes.
+// Size counts the steps, with the statements inside calls, and the further nodes of strategies.
 func (s *Story) Size() int {
-	if s.Strategy == nil {
-		return count(s.Steps)
+	size := count(s.Steps)
+	if s.Strategy != nil {
+		size += len(s.Strategy.Nodes) - 1
 	}
-	return count(s.Steps) + len(s.Strategy.Nodes) - 1
+	if s.Equilibrium != nil {
+		for _, p := range s.Equilibrium.Punishments {
+			size += len(p.Nodes)
+		}
+	}
+	return size
 }
 
 func (s *Story) Lines() (lines []string) {
@@ -45,6 +53,9 @@ func (s *Story) Lines() (lines []string) {
 	}
 	if s.Strategy != nil {
 		lines = append(lines, s.Strategy.Lines()...)
+	}
+	if s.Equilibrium != nil {
+		lines = append(lines, s.Equilibrium.Lines()...)
 	}
 	return lines
 }

@@ -19,6 +19,10 @@ type Strategy struct {
 
 type Node struct {
 	State Changes `json:"state"`
+	// Memory tells apart nodes with the same state, if the strategy needs to.
+	Memory *int `json:"memory,omitempty"`
+	// Step is the place of a punishment's node on the equilibrium's run, if nobody has left that.
+	Step *int `json:"step,omitempty"`
 	// Rank falls with each move, if the winner has to get somewhere.
 	Rank  *int   `json:"rank,omitempty"`
 	Over  bool   `json:"over,omitempty"` // the formula is settled here
@@ -33,21 +37,28 @@ type Move struct {
 
 // NewStrategy tells the strategy for a coalition's formula.
 func NewStrategy(coalition *ir.Formula, found *evidence.Strategy, watches []Watch, tell Teller) *Strategy {
-	s := &Strategy{Coalition: []string{}, Wins: found.Wins}
+	s := &Strategy{Coalition: []string{}, Wins: found.Wins, Nodes: newNodes(found, watches, tell)}
 	for _, agent := range coalition.Agents() {
 		s.Coalition = append(s.Coalition, agent.Name)
 	}
+	return s
+}
+
+func newNodes(found *evidence.Strategy, watches []Watch, tell Teller) (nodes []Node) {
 	for _, n := range found.Nodes {
 		told := Node{State: Diff(watches, nil, n.State), Over: n.Over, Moves: []Move{}}
 		if n.Rank >= 0 {
 			told.Rank = &n.Rank
 		}
+		if found.HasMemory {
+			told.Memory = &n.Memory
+		}
 		for _, move := range n.Moves {
 			told.Moves = append(told.Moves, Move{tell(n.State, move.Own, move.Reply), move.To})
 		}
-		s.Nodes = append(s.Nodes, told)
+		nodes = append(nodes, told)
 	}
-	return s
+	return nodes
 }
 
 // Lines tells the strategy in words. A node after the first shows what differs from that.
@@ -64,6 +75,9 @@ func (s *Strategy) Lines() []string {
 			if state = "as 0"; len(differing) > 0 {
 				state += ", but " + differing.String()
 			}
+		}
+		if n.Memory != nil {
+			state += fmt.Sprintf("; memory %d", *n.Memory)
 		}
 		lines = append(lines, fmt.Sprintf("[%d] %s", i, state))
 		switch {

@@ -47,10 +47,9 @@ func (s *space) newGame(coalition []*ir.Agent) game {
 		if s.breathe(); reachable[from] == bdd.False {
 			continue
 		}
-		t, r := s.transition(e), (*relation)(nil)
-		if s.options.NeverExact || !s.dd.Within(t.firstBudget(), func() { r = s.relate(t, bdd.True, isOwn) }) {
-			r = s.relate(t, reachable[from], isOwn)
-		}
+		s.relationOn(e, reachable[from])
+		t := s.transition(e)
+		r := s.schedule(t, t.clusters, isOwn)
 		g.relations[e.Index], held = r, append(held, r.refs()...)
 		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(ownInType, s.pullBack(t, r, bdd.True)))
 	}

@@ -24,6 +24,7 @@ type transition struct {
 	inputs     []bitWrite
 	inputTypes aig.Lit
 
+	clusters []bdd.Ref // of relation, with all choices still in them
 	relation *relation // right on all reachable states; nil if that was too costly so far
 	budget   int64     // of the last attempt at an exact relation
 	spent    int64     // on relations for single sets of states
@@ -93,14 +94,15 @@ func (s *space) relationOn(e *control.Edge, states bdd.Ref) *relation {
 	}
 	if t.spent >= 4*t.budget && !s.options.NeverExact {
 		t.budget = max(4*t.budget, t.firstBudget())
-		s.dd.Within(t.budget, func() { t.relation = s.relate(t, bdd.True, nil) })
+		s.dd.Within(t.budget, func() { t.clusters = s.cluster(t, bdd.True, nil) })
 	}
-	if t.relation == nil && s.explored {
-		t.relation = s.relate(t, s.reach.seen[e.From.Index], nil)
+	if t.clusters == nil && s.explored {
+		t.clusters = s.cluster(t, s.reach.seen[e.From.Index], nil)
 	}
-	if r := t.relation; r != nil {
-		s.pinned = append(s.pinned, r.refs()...)
-		return r
+	if t.clusters != nil {
+		t.relation = s.schedule(t, t.clusters, nil)
+		s.pinned = append(append(s.pinned, t.clusters...), t.relation.refs()...)
+		return t.relation
 	}
 	before := s.dd.Work()
 	r := s.relate(t, states, nil)
@@ -121,7 +123,7 @@ func (s *space) relate(t *transition, care bdd.Ref, keep map[bdd.Var]bool) *rela
 
 // cluster returns the parts of a relation, with some more constraints, in the order in which to apply them.
 func (s *space) cluster(t *transition, care bdd.Ref, more []bdd.Ref) []bdd.Ref {
-	dd := s.dd
+	dd, before := s.dd, s.dd.Work()
 	build := s.under(care)
 	guard := build(t.guard)
 	if guard == bdd.False {
@@ -147,6 +149,25 @@ func (s *space) cluster(t *transition, care bdd.Ref, more []bdd.Ref) []bdd.Ref {
 	}
 	clusters = append(clusters, cluster)
 	slices.Reverse(clusters)
+	if len(s.model.Agents) > 0 {
+		return s.merged(clusters, dd.Work()-before)
+	}
+	return clusters
+}
+
+// merged conjoins clusters, unless that takes more than the given work or makes them far larger. In a game,
+// every cluster tends to read the moves, so little is quantified early, and the products in between grow large.
+func (s *space) merged(clusters []bdd.Ref, work int64) []bdd.Ref {
+	const mostGrowth = 16
+	whole, size := bdd.True, 0
+	conjoin := func() {
+		for _, cluster := range clusters {
+			whole, size = s.dd.And(whole, cluster), size+s.dd.Size(cluster)
+		}
+	}
+	if len(clusters) > 1 && s.dd.Within(work, conjoin) && s.dd.Size(whole) <= mostGrowth*size {
+		return []bdd.Ref{whole}
+	}
 	return clusters
 }
 
