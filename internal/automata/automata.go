@@ -62,6 +62,12 @@ func (a *Automaton) Accepts(length, loop int, holds func(guard *ir.Formula, posi
 	}
 }
 
+// Settled reports whether a state is never left and accepts all paths or none, and which.
+func (a *Automaton) Settled(state int) (isSettled, accepts bool) {
+	parity := a.Edges[state][0].Priority % 2
+	return !slices.ContainsFunc(a.Edges[state], func(e Edge) bool { return e.To != state || e.Priority%2 != parity }), parity == 0
+}
+
 // Priorities returns those that some edge has, in increasing order.
 func (a *Automaton) Priorities() (all []int) {
 	for _, edges := range a.Edges {

@@ -4,6 +4,7 @@ package explicit
 // It tries joint moves only for the states that the run, or some deviation, gets to.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -32,7 +33,7 @@ func (g *graph) memorylessEquilibrium(nash *ir.Formula) *ir.Trace {
 	for _, goal := range nash.Args()[1:] {
 		x.goals = append(x.goals, g.automata.Of(goal))
 	}
-	if !x.fill() {
+	if x.fill() != nil {
 		return nil
 	}
 	states, loop, _ := x.run()
@@ -41,7 +42,10 @@ func (g *graph) memorylessEquilibrium(nash *ir.Formula) *ir.Trace {
 		run.States, run.Choices = append(run.States, g.unpack(id)), append(run.Choices, x.profile[id].choices)
 	}
 	run.States = append(run.States, run.States[loop])
-	advice := &ir.Solution{Move: func(_ int, state ir.Valuation) ir.Valuation { return x.profile[g.idOf(state)].choices }}
+	advice := &ir.Solution{Move: func(_ int, state ir.Valuation) ir.Valuation {
+		id := g.idOf(state)
+		return cmp.Or(x.profile[id], &g.jointMoves[id][0]).choices // where it is open, any move will do
+	}}
 	run.Equilibrium.Punishments = slices.Repeat([]*ir.Solution{advice}, len(x.goals))
 	return run
 }
@@ -62,49 +66,86 @@ func (x *profileSearch) accepts(a *automata.Automaton, states []stateID, loop in
 	return a.Accepts(len(states), loop, func(guard *ir.Formula, position int) bool { return x.label(guard)[states[position]] })
 }
 
-// fill reports whether the profile can be made an equilibrium, and if so does.
-func (x *profileSearch) fill() bool {
-	x.try()
-	states, loop, open := x.run()
-	if open == noState {
-		if !x.accepts(x.claim, states, loop) {
-			return false
-		}
-		for i, goal := range x.goals {
-			if !x.accepts(goal, states, loop) && x.gains(i, []stateID{0}, &open) {
-				return false
-			}
-		}
+// settled runs an automaton on the start of a path, and reports whether the rest matters no more.
+func (x *profileSearch) settled(a *automata.Automaton, states []stateID) (isSettled, accepts bool) {
+	memory := 0
+	for _, id := range states {
+		memory = a.Step(memory, func(guard *ir.Formula) bool { return x.label(guard)[id] }).To
 	}
-	if open == noState {
-		return true
-	}
-	for i := range x.jointMoves[open] {
-		if x.profile[open] = &x.jointMoves[open][i]; x.fill() {
-			return true
-		}
-	}
-	x.profile[open] = nil
-	return false
+	return a.Settled(memory)
 }
 
-// gains reports whether a player can go on from a path to meet its goal. It notes the first open state that it gets to.
-func (x *profileSearch) gains(player int, path []stateID, open *stateID) bool {
+// fill makes the profile an equilibrium and returns nil, or else returns the states whose moves rule that out.
+// Other moves are tried only in those.
+func (x *profileSearch) fill() (culprits []stateID) {
+	x.try()
+	states, loop, open := x.run()
+	isWhole := open == noState
+	fails := func(a *automata.Automaton) bool {
+		if isWhole {
+			return !x.accepts(a, states, loop)
+		}
+		isSettled, accepts := x.settled(a, states)
+		return isSettled && !accepts
+	}
+	if fails(x.claim) {
+		return states
+	}
+	for i, goal := range x.goals {
+		if !fails(goal) {
+			continue
+		}
+		if path := x.gain(i, []stateID{0}, &open); path != nil {
+			return slices.Concat(states, path)
+		}
+	}
+	if open == noState {
+		return nil
+	}
+	defer func() {
+		if culprits != nil {
+			x.profile[open] = nil
+		}
+	}()
+	for i := range x.jointMoves[open] {
+		x.profile[open] = &x.jointMoves[open][i]
+		found := x.fill()
+		if !slices.Contains(found, open) {
+			return found
+		}
+		culprits = append(culprits, found...)
+		slices.Sort(culprits)
+		culprits = slices.Compact(culprits)
+	}
+	return culprits
+}
+
+// gain returns a path on which a player goes on to meet its goal, or nil. It notes the first open state that it gets to.
+func (x *profileSearch) gain(player int, path []stateID, open *stateID) []stateID {
 	x.try()
 	at := path[len(path)-1]
+	if isSettled, accepts := x.settled(x.goals[player], path); isSettled && accepts {
+		return path
+	} else if isSettled {
+		return nil
+	}
 	if x.profile[at] == nil {
 		if *open == noState {
 			*open = at
 		}
-		return false
+		return nil
 	}
-	return slices.ContainsFunc(x.jointMoves[at], func(move jointMove) bool {
+	for _, move := range x.jointMoves[at] {
 		if move.others[player] != x.profile[at].others[player] {
-			return false
+			continue
 		}
-		if loop := slices.Index(path, move.to); loop >= 0 {
-			return x.accepts(x.goals[player], path, loop)
+		if loop := slices.Index(path, move.to); loop < 0 {
+			if longer := x.gain(player, append(path, move.to), open); longer != nil {
+				return longer
+			}
+		} else if x.accepts(x.goals[player], path, loop) {
+			return path
 		}
-		return x.gains(player, append(path, move.to), open)
-	})
+	}
+	return nil
 }

@@ -70,6 +70,7 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 			uses = append(uses, []*ir.Expr{u.Var.Expr(), u.Value})
 		}
 	}
+	o.uniteModules(m)
 	uses = append(uses, conjuncts(m.Init)...)
 	for _, p := range m.Properties {
 		uses = append(uses, p.Formula.Conditions())
@@ -93,6 +94,27 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 		g.members, g.selects = append(g.members, v), g.selects || o.groups[v].selects
 	}
 	return byIndex(m, arrange(force(groups, o.links(uses))))
+}
+
+// uniteModules puts a move with the flags that it alone sets, if it sets nothing else.
+func (o orderer) uniteModules(m *ir.Model) {
+	if len(m.Agents) == 0 {
+		return
+	}
+	flags, isShared := map[*ir.Var][]*ir.Var{}, map[*ir.Var]bool{}
+	for _, v := range m.Vars {
+		choices := slices.DeleteFunc(ir.Support(v.Next), func(read *ir.Var) bool { return !read.IsChoice() })
+		for _, choice := range choices {
+			flags[choice], isShared[choice] = append(flags[choice], v), isShared[choice] || len(choices) > 1 || v.Type != ir.Bool()
+		}
+	}
+	for _, choice := range m.Choices {
+		if choice.Owner != nil && !isShared[choice] {
+			for _, v := range flags[choice] {
+				unite(o.groups[choice], o.groups[v])
+			}
+		}
+	}
 }
 
 // arrange puts first what decides most. A table is small only below its index, and a step only below the move that
