@@ -12,6 +12,7 @@ import (
 	"github.com/modelc/modelc/backends/internal/rm"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/ir"
 )
@@ -74,7 +75,8 @@ func Emit(ctx context.Context, m *ir.Model, options Options) (output *Output, er
 			continue
 		}
 		meter := limit.NewMeter(ctx, 0)
-		if options.Optimize {
+		// A memoryless strategy reads every variable.
+		if options.Optimize && len(logic.Find(ir.Nash, m.Properties...)) == 0 {
 			m = pass.Optimize(m, meter)
 		}
 		return t.emit(m, options, meter), nil

@@ -123,6 +123,7 @@ func compareEngines(t *testing.T, generate func(seed int) *ir.Model, seeds int) 
 	engines := map[string]opener{
 		"explicit":             reference,
 		"bdd":                  symbolicWith(symbolic.Options{AlwaysCollect: true}),
+		"bdd with sifting":     symbolicWith(symbolic.Options{AlwaysCollect: true, AlwaysSift: true}),
 		"bdd without counters": symbolicWith(symbolic.Options{MaxEdges: 1}),
 		"bdd under care sets":  symbolicWith(symbolic.Options{NeverExact: true}),
 	}

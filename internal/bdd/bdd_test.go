@@ -2,6 +2,7 @@ package bdd
 
 import (
 	"math/bits"
+	"slices"
 	"testing"
 
 	"github.com/modelc/modelc/internal/limit"
@@ -63,14 +64,35 @@ func TestOperationsMatchTruthTables(t *testing.T) {
 		if step%500 == 0 {
 			m.Collect(pool)
 		}
+		if step%70 == 0 {
+			var before []table
+			for _, f := range pool {
+				before = append(before, tableOf(m, f))
+			}
+			m.Sift(1<<20, pool)
+			if !slices.EqualFunc(pool, before, func(f Ref, was table) bool { return tableOf(m, f) == was }) {
+				t.Fatalf("step %d: sifting changed a function", step)
+			}
+		}
 	}
 }
 
 // separatedEquality takes about 2^width nodes.
-func separatedEquality(m *Manager, width int) {
+func separatedEquality(m *Manager, width int) Ref {
 	all := True
 	for i := range width {
 		all = m.And(all, m.Iff(m.Var(Var(2*i)), m.Var(Var(2*(width+i)))))
+	}
+	return all
+}
+
+func TestSiftingBringsEqualBitsTogether(t *testing.T) {
+	const width = 10
+	m := New(limit.NewMeter(t.Context(), 0))
+	equal := separatedEquality(m, width)
+	m.Sift(1<<30, []Ref{equal})
+	if size := m.Size(equal); size > 4*width || separatedEquality(m, width) != equal {
+		t.Errorf("got %d nodes, want at most %d, and the same diagram when it is built again", size, 4*width)
 	}
 }
 

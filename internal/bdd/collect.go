@@ -38,7 +38,7 @@ func (m *Manager) newEpoch() {
 	}
 }
 
-// visit marks the inner nodes under f that have no mark of this epoch, and passes their variables to each.
+// visit marks the inner nodes under f that have no mark of this epoch, and passes their levels to each.
 func (m *Manager) visit(f Ref, each func(Var)) {
 	for i := f >> 1; i != 0 && m.marks[i] != m.epoch; i = m.nodes[i].hi >> 1 {
 		m.marks[i] = m.epoch

@@ -20,7 +20,7 @@ const (
 
 func (f Ref) Not() Ref { return f ^ 1 }
 
-// A Var is a variable. Lower ones are nearer the root.
+// A Var is a variable. Lower ones are nearer the root, until Sift moves them.
 type Var uint32
 
 // Primed returns the next-state twin of an even variable.
@@ -33,7 +33,7 @@ const (
 
 // A node has no pointers, so Go's collector never scans the table.
 type node struct {
-	v      Var
+	v      Var    // its level
 	lo, hi Ref    // lo is never negated, which keeps the form canonical
 	next   uint32 // in the unique table's chain, or in the free list
 }
@@ -47,6 +47,8 @@ type Manager struct {
 	free    uint32
 	live    int
 	collect int // the number of live nodes at which a collection is due
+
+	levelOf, varAt permutation
 
 	work, allowed int64 // cache misses so far, and at which Within gives up
 	marks         []uint32
@@ -129,7 +131,13 @@ func (m *Manager) branch(v Var, lo, hi Ref) Ref {
 }
 
 // Var returns the function that is true where v is.
-func (m *Manager) Var(v Var) Ref { return m.branch(v, False, True) }
+func (m *Manager) Var(v Var) Ref { return m.branch(m.Level(v), False, True) }
+
+// Level returns a variable's place in the order.
+func (m *Manager) Level(v Var) Var { return m.levelOf.of(v) }
+
+// Live counts the nodes, with those that the next collection will free.
+func (m *Manager) Live() int { return m.live }
 
 func (m *Manager) top(f Ref) Var { return m.nodes[f>>1].v }
 
@@ -166,4 +174,14 @@ func (m *Manager) tick() {
 			panic(overBudget{})
 		}
 	}
+}
+
+// A permutation leaves in place what lies beyond it.
+type permutation []Var
+
+func (p permutation) of(v Var) Var {
+	if int(v) < len(p) {
+		return p[v]
+	}
+	return v
 }

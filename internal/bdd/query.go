@@ -8,23 +8,33 @@ import (
 // An Assignment gives each variable a value.
 type Assignment []bool
 
+// levels returns those of some variables, from the root down.
+func (m *Manager) levels(vars []Var) []Var {
+	levels := make([]Var, len(vars))
+	for i, v := range vars {
+		levels[i] = m.Level(v)
+	}
+	slices.Sort(levels)
+	return slices.Compact(levels)
+}
+
 // Cube returns the conjunction of some variables.
 func (m *Manager) Cube(vars []Var) Ref {
 	cube := True
-	for _, v := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(vars)))) {
-		cube = m.branch(v, False, cube)
+	for _, level := range slices.Backward(m.levels(vars)) {
+		cube = m.branch(level, False, cube)
 	}
 	return cube
 }
 
-// Minterm returns the function that gives the variables, which are in increasing order, their values in a.
+// Minterm returns the function that gives the variables their values in a.
 func (m *Manager) Minterm(vars []Var, a Assignment) Ref {
 	f := True
-	for _, v := range slices.Backward(vars) {
-		if a[v] {
-			f = m.branch(v, False, f)
+	for _, level := range slices.Backward(m.levels(vars)) {
+		if a[m.varAt.of(level)] {
+			f = m.branch(level, False, f)
 		} else {
-			f = m.branch(v, f, False)
+			f = m.branch(level, f, False)
 		}
 	}
 	return f
@@ -40,7 +50,7 @@ func (m *Manager) Pick(f Ref, vars int) Assignment {
 		v := m.top(f)
 		lo, hi := m.cofactors(f, v)
 		if f = lo; lo == False {
-			a[v], f = true, hi
+			a[m.varAt.of(v)], f = true, hi
 		}
 	}
 	return a
@@ -51,7 +61,7 @@ func (m *Manager) Eval(f Ref, a Assignment) bool {
 	for f > True {
 		v := m.top(f)
 		lo, hi := m.cofactors(f, v)
-		if f = lo; a[v] {
+		if f = lo; a[m.varAt.of(v)] {
 			f = hi
 		}
 	}
@@ -61,7 +71,7 @@ func (m *Manager) Eval(f Ref, a Assignment) bool {
 // Top returns the first variable of f, which must not be constant, and what f is where that is false and true.
 func (m *Manager) Top(f Ref) (v Var, lo, hi Ref) {
 	lo, hi = m.cofactors(f, m.top(f))
-	return m.top(f), lo, hi
+	return m.varAt.of(m.top(f)), lo, hi
 }
 
 // Size returns the number of f's inner nodes.
@@ -75,8 +85,13 @@ func (m *Manager) Size(f Ref) int {
 // Support returns the variables that f depends on, in increasing order.
 func (m *Manager) Support(f Ref) []Var {
 	var vars []Var
+	var recent [256]Var // levels plus one, which spares the sort most repeats
 	m.newEpoch()
-	m.visit(f, func(v Var) { vars = append(vars, v) })
+	m.visit(f, func(level Var) {
+		if seen := &recent[uint8(level)]; *seen != level+1 {
+			*seen, vars = level+1, append(vars, m.varAt.of(level))
+		}
+	})
 	slices.Sort(vars)
 	return slices.Compact(vars)
 }

@@ -42,7 +42,7 @@ func (w *writer) newFormulas() *formulas {
 		switch formula := p.Formula; {
 		case p.Invariant:
 			f.properties = append(f.properties, "AG "+f.operand(formula))
-		case !f.isLinear:
+		case !f.isLinear || f.isStrategic:
 			f.properties = append(f.properties, f.write(formula))
 		case formula.IsLTL():
 			f.properties = append(f.properties, "LTL "+f.write(formula.Args()[0]))
@@ -93,7 +93,14 @@ func (f *formulas) write(formula *ir.Formula) string {
 	switch op, args := formula.Op(), formula.Args(); op {
 	case ir.Atom:
 		return f.atom(formula.Condition())
+	case ir.Nash:
+		return f.equilibrium(formula, false)
+	case ir.Knowledge:
+		return f.knowledge(formula.Views(), args[0])
 	case ir.Not:
+		if args[0].Op() == ir.Nash {
+			return f.equilibrium(args[0], true)
+		}
 		return "!" + f.operand(args[0])
 	case ir.Iff:
 		return f.write(ir.NewFormula(ir.And, ir.NewFormula(ir.Implies, args...), ir.NewFormula(ir.Implies, args[1], args[0])))
@@ -135,18 +142,23 @@ func (f *formulas) coalition(agents []*ir.Agent, path *ir.Formula) string {
 	case path.Op() == ir.Release:
 		panic(diag.Errorf(p.Pos, "property %s has R under a coalition, which ISPL cannot express", p.Name).WithHint("emit it with --to rm"))
 	case path.Op() == ir.Until:
-		return "<" + f.group(agents) + "> " + f.operand(path)
+		return "<" + f.group(f.playersOf(agents...)) + "> " + f.operand(path)
 	}
-	return "<" + f.group(agents) + "> " + f.write(path)
+	return "<" + f.group(f.playersOf(agents...)) + "> " + f.write(path)
 }
 
-func (f *formulas) group(agents []*ir.Agent) string {
-	var members []string
-	for _, p := range f.players {
-		if slices.Contains(agents, p.owner) {
-			members = append(members, p.name)
-		}
+func (f *formulas) knowledge(views [][]*ir.Expr, known *ir.Formula) string {
+	var observers []string
+	for _, view := range views {
+		observers = append(observers, f.observer(view).name)
 	}
+	if observers = slices.Compact(slices.Sorted(slices.Values(observers))); len(observers) == 1 {
+		return "K(" + observers[0] + ", " + f.write(known) + ")"
+	}
+	return "GCK(" + f.group(observers) + ", " + f.write(known) + ")"
+}
+
+func (f *formulas) group(members []string) string {
 	list := strings.Join(members, ", ")
 	if f.groups[list] == "" {
 		f.groups[list] = f.names.Claim("team")

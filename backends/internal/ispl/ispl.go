@@ -31,18 +31,22 @@ type writer struct {
 	symbols     map[string]string
 	isPure      map[*ir.Expr]bool
 	sizes       lower.Sizes
+	isStrategic bool               // the text is for MCMAS-SLK
+	observers   map[string]*player // by the list of what they see
 }
 
 // Write panics with a *diag.Error if ISPL cannot express the model.
 func Write(source *ir.Model, meter *limit.Meter) lower.Text {
-	m := lower.Lower(source, lower.Target{Name: "ISPL", Sums: true, Fairness: true, LinearTime: true}, meter)
+	isStrategic := asksEquilibria(source)
+	m := lower.Lower(source, lower.Target{Name: "ISPL", Sums: true, Fairness: true, LinearTime: true, AgentLogics: true}, meter)
 	w := &writer{
 		Model: m, names: lower.NewNames(m, reserved), meter: meter,
 		environment: &player{name: "Environment"}, homes: map[*ir.Var]*player{},
-		symbols: map[string]string{}, isPure: map[*ir.Expr]bool{}, sizes: lower.Sizes{},
+		symbols: map[string]string{}, isPure: map[*ir.Expr]bool{}, sizes: lower.Sizes{}, isStrategic: isStrategic,
 	}
 	w.refuseIfTooLarge(source)
 	w.castPlayers()
+	w.castObservers()
 	w.nameSymbols()
 	w.houseVariables()
 	formulas := w.newFormulas()
@@ -56,7 +60,11 @@ func Write(source *ir.Model, meter *limit.Meter) lower.Text {
 	formulas.rest()
 
 	text := lower.Text{VarNames: w.names.ByFullName(m)}
-	for _, note := range append([]string{"Model " + m.Name + ". Check it with: mcmas -atlk 1 -nobddcache FILE"}, w.names.Preamble(m)...) {
+	notes := []string{"Model " + m.Name + ". Check it with: mcmas -atlk 1 -nobddcache FILE"}
+	if isStrategic {
+		notes = append([]string{"Model " + m.Name + ". Check it with: mcmas-slk FILE"}, memorylessNote...)
+	}
+	for _, note := range append(notes, w.names.Preamble(m)...) {
 		text.Model = append(text.Model, infix.Comment("", note)...)
 	}
 	text.Model = append(append(text.Model, '\n'), w.out.Bytes()...)
@@ -111,9 +119,18 @@ func (w *writer) word(text string) string {
 func (w *writer) writeEnvironment() {
 	w.line("", "")
 	w.line("", "Agent Environment")
-	w.declare("Obsvars", w.environment.vars)
-	w.line("  ", "Actions = {};")
-	w.line("  ", "Protocol: end Protocol")
+	if len(w.observers) > 0 {
+		w.declare("Vars", w.environment.vars)
+	} else {
+		w.declare("Obsvars", w.environment.vars)
+	}
+	if w.isStrategic { // it has to be bound to a strategy too
+		w.line("  ", "Actions = {", w.word("pass"), "};")
+		w.line("  ", "Protocol: Other : {", w.word("pass"), "}; end Protocol")
+	} else {
+		w.line("  ", "Actions = {};")
+		w.line("  ", "Protocol: end Protocol")
+	}
 	w.evolution(w.environment)
 }
 
@@ -192,6 +209,9 @@ func (w *writer) agent(p *player) {
 	}
 	w.line("", "")
 	w.line("", "Agent ", p.name)
+	if len(p.sees) > 0 {
+		w.line("  ", "Lobsvars = {", w.list(p.sees), "};")
+	}
 	w.declare("Vars", p.vars)
 	w.line("  ", "Actions = ", actions(all))
 	w.line("  ", "Protocol:")

@@ -25,11 +25,13 @@ func Refuse(m *ir.Model, p ir.Property, what, target string) {
 	if f.Has(ir.Coalition) {
 		atl, isATL := logic.Maker{Builder: m.Builder()}.AsCTL(f)
 		switch {
-		case !isATL || f.Has(ir.Knowledge):
+		case !isATL:
 			hint = "modelc check decides it"
 		case slices.ContainsFunc(logic.Find(ir.Coalition, ir.Property{Formula: atl}), func(c *ir.Formula) bool { return len(c.Agents()) > 0 && c.Args()[0].Op() == ir.Release }):
-			hint = "emit it with --to rm"
-		default:
+			if hint = "emit it with --to rm"; f.Has(ir.Knowledge) {
+				hint = "modelc check decides it"
+			}
+		case !f.Has(ir.Knowledge):
 			hint += " or --to rm"
 		}
 	}

@@ -111,7 +111,7 @@ func (l *lowerer) run() *Model {
 		out.Fairness = append(out.Fairness, l.condition(e))
 	}
 	for _, p := range m.Properties {
-		p.Formula = logic.MapAtoms(p.Formula, l.condition)
+		p.Formula = logic.Map(p.Formula, l.formula)
 		out.Properties = append(out.Properties, p)
 	}
 	for _, d := range m.Defines {
@@ -126,6 +126,25 @@ func (l *lowerer) run() *Model {
 		out.Moves[v] = l.moves(v)
 	}
 	return out
+}
+
+// formula lowers an atom, or gives the views of a Knowledge the bits of their words.
+func (l *lowerer) formula(f *ir.Formula, args []*ir.Formula) *ir.Formula {
+	switch f.Op() {
+	case ir.Atom:
+		return ir.NewAtom(l.condition(f.Condition()))
+	case ir.Knowledge:
+		views := make([][]*ir.Expr, len(f.Views()))
+		for i, view := range f.Views() {
+			for _, v := range ir.Support(view...) {
+				if views[i] = append(views[i], l.words[v]...); l.words[v] == nil {
+					views[i] = append(views[i], v.Expr())
+				}
+			}
+		}
+		return ir.NewKnowledge(views, args[0])
+	}
+	return logic.Rebuild(f, args)
 }
 
 // Roots returns every condition and value of the model, apart from its defines.

@@ -30,6 +30,11 @@ func settlePaths(m, source *ir.Model, target Target, meter *limit.Meter) []strin
 		p.places = control.Unfold(m, maxEdges, meter)
 	}
 	p.totaller = makeTotal(m, meter)
+	for _, q := range m.Properties {
+		if q.Formula.Has(ir.Nash) && !p.dead.IsFalse() {
+			panic(diag.Errorf(q.Pos, "property %s has an equilibrium in a game that may have dead ends, which %s cannot express", q.Name, target.Name).WithHint("modelc check decides it"))
+		}
+	}
 	if target.Fairness && !slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.Has(ir.Coalition) }) {
 		p.useFairness()
 	} else {
@@ -63,10 +68,24 @@ func (p *paths) useFairness() {
 	}
 	for i, q := range m.Properties {
 		if !q.Invariant {
-			m.Properties[i].Formula = p.Implies(ir.NewAtom(b.Not(unfair.Expr())), q.Formula)
+			m.Properties[i].Formula = p.Implies(ir.NewAtom(b.Not(unfair.Expr())), seeing(q.Formula, unfair))
 		}
 	}
 	p.notes = append(p.notes, "Where the constant unfair is true, fairness is off, so that invariants see every state. Write other formulas under !unfair.")
+}
+
+// seeing adds a variable to every view.
+func seeing(f *ir.Formula, v *ir.Var) *ir.Formula {
+	return logic.Map(f, func(sub *ir.Formula, args []*ir.Formula) *ir.Formula {
+		if sub.Op() != ir.Knowledge {
+			return logic.Rebuild(sub, args)
+		}
+		var views [][]*ir.Expr
+		for _, view := range sub.Views() {
+			views = append(views, append(slices.Clone(view), v.Expr()))
+		}
+		return ir.NewKnowledge(views, args[0])
+	})
 }
 
 // violationsStartPaths reports whether every reachable state outside a condition is known to start a fair path.
@@ -172,6 +191,13 @@ func (p *paths) confine(q ir.Property, live, alive *ir.Formula) *ir.Formula {
 	}
 	return logic.Map(q.Formula, func(f *ir.Formula, args []*ir.Formula) *ir.Formula {
 		op := f.Op()
+		if op == ir.Knowledge && len(f.Views()) > 1 { // its chains would pass through states that start no path
+			panic(diag.Errorf(q.Pos, "property %s has common knowledge, in a model with coalitions and dead ends, which %s cannot express", q.Name, p.target.Name).
+				WithHint("modelc check decides it"))
+		}
+		if op == ir.Knowledge {
+			return ir.NewKnowledge(f.Views(), p.Implies(live, args[0]))
+		}
 		if op != ir.All && op != ir.Exists && op != ir.Coalition {
 			return logic.Rebuild(f, args)
 		}

@@ -147,7 +147,6 @@ func (s *space) stableRun(players []player, claim []*automata.Automaton, someMay
 	for _, e := range s.graph.Edges {
 		y.steps = append(y.steps, s.newStep(e, memory, updates, security))
 	}
-	slices.Sort(memory)
 	start := s.graph.Nodes[0]
 	x := y.newSearch(start, s.dd.And(s.initial, s.dd.Minterm(memory, make(bdd.Assignment, len(s.isChoice)))), nil)
 	x.forget()
@@ -186,7 +185,6 @@ func (s *space) newStep(e *control.Edge, memory []bdd.Var, updates, security []s
 	if reachable == bdd.False {
 		t.guard, reachable = aig.False, bdd.True
 	}
-	sortWrites(t.writes)
 	var parts, allowed []bdd.Ref
 	for _, update := range updates {
 		parts = append(parts, s.dd.Restrict(update[from], reachable))

@@ -39,14 +39,16 @@ type space struct {
 	equilibria  map[*ir.Formula]*ir.Trace
 
 	// A collection keeps what is pinned, for good, or held, until its scope ends.
-	pinned []bdd.Ref
-	held   []*[]bdd.Ref
+	pinned  []bdd.Ref
+	held    []*[]bdd.Ref
+	sifting siftPolicy
 }
 
 // Options tune the engine, for tests.
 type Options struct {
 	MaxEdges      int  // of the control graph; beyond it, program counters are data. 0 is the default.
 	AlwaysCollect bool // exposes a diagram that is used but not held
+	AlwaysSift    bool // at each collection
 	NeverExact    bool // builds every relation under a care set, as wide arithmetic would force
 }
 
@@ -89,7 +91,6 @@ func (s *space) initialStates() bdd.Ref {
 			s.assign(values, v, v.Init.Value())
 		}
 	}
-	slices.Sort(fixed)
 	return s.satisfying(s.graph.Nodes[0], s.dd.And(inType, s.dd.Minterm(fixed, values)), s.model.Init)
 }
 
@@ -141,17 +142,6 @@ func (s *space) and(a, b set) set {
 func (s *space) pin(states set) set {
 	s.pinned = append(s.pinned, states...)
 	return states
-}
-
-// breathe is a point at which limits are polled, and every diagram still needed is pinned or held.
-func (s *space) breathe() {
-	if s.meter.Tick(); s.options.AlwaysCollect || s.dd.CollectionDue() {
-		roots := [][]bdd.Ref{s.pinned}
-		for _, refs := range s.held {
-			roots = append(roots, *refs)
-		}
-		s.dd.Collect(roots...)
-	}
 }
 
 func (s *space) Search(invariants []*ir.Expr, found func(int, *ir.Trace)) {

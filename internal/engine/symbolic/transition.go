@@ -74,15 +74,9 @@ func (s *space) transition(e *control.Edge) *transition {
 			t.guard = s.circuits.And(t.guard, s.circuits.InType(v))
 		}
 	}
-	sortWrites(t.writes)
 	t.written = s.dd.Cube(written)
 	s.pinned, s.transitions[e.Index] = append(s.pinned, t.written), t
 	return t
-}
-
-// sortWrites starts at the bottom, since conjoining upwards only ever adds nodes on top.
-func sortWrites(writes []bitWrite) {
-	slices.SortFunc(writes, func(a, b bitWrite) int { return cmp.Compare(b.bit, a.bit) })
 }
 
 // relationOn returns a relation for an edge that is right on some reachable states. An exact one is
@@ -141,6 +135,8 @@ func (s *space) cluster(t *transition, care bdd.Ref, more []bdd.Ref) []bdd.Ref {
 			clusters, cluster = append(clusters, cluster), part
 		}
 	}
+	// The writes start at the bottom, since conjoining upwards only ever adds nodes on top.
+	slices.SortFunc(t.writes, func(a, b bitWrite) int { return cmp.Compare(dd.Level(b.bit), dd.Level(a.bit)) })
 	for _, w := range t.writes {
 		add(dd.Iff(dd.Var(w.bit.Primed()), build(w.value)))
 	}
