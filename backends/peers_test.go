@@ -75,6 +75,8 @@ func TestPeersAgreeOnRandomInput(t *testing.T) {
 	}{
 		{"model", 200, func(_ *testing.T, seed int) *ir.Model { return random.Model(seed) }},
 		{"game", 100, func(_ *testing.T, seed int) *ir.Model { return random.Game(seed) }},
+		{"knowledge", 60, func(_ *testing.T, seed int) *ir.Model { return random.Observed(seed) }},
+		{"wallets", 20, func(t *testing.T, seed int) *ir.Model { return load(t, "random.wcgs", random.Wallets(seed)) }},
 		{"contract", 25, func(t *testing.T, seed int) *ir.Model { return load(t, "random.pdl", random.Contract(seed)) }},
 		{"program", 10, func(t *testing.T, seed int) *ir.Model {
 			program := random.C(seed, 8)
@@ -96,5 +98,39 @@ func TestPeersAgreeOnRandomInput(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestStrategyLogicAgreesWithTheMemorylessSearch(t *testing.T) {
+	if _, err := exec.LookPath(peer.SLKCommand); err != nil {
+		t.Skip(peer.SLKCommand, " is not on the PATH")
+	}
+	for seed := range random.Seeds(100) {
+		for _, encoding := range []string{"polynomial", "naive"} {
+			t.Run(fmt.Sprint(encoding, " ", seed), func(t *testing.T) {
+				t.Parallel()
+				source, err := frontend.Load(t.Context(), "random.srml", []byte(random.SRML(seed, 2)), frontend.Options{Encoding: encoding})
+				if err != nil {
+					t.Fatal(err)
+				}
+				output, err := backends.Emit(t.Context(), source.Model, backends.Options{Target: "ispl"})
+				if err != nil {
+					t.Fatal(err)
+				}
+				holds, err := peer.SLK(t.Context(), output.Files[0].Data)
+				if err != nil {
+					t.Fatalf("%v\n%s", err, output.Files[0].Data)
+				}
+				report, err := checker.Check(t.Context(), source.Model, checker.Options{Strategies: "memoryless"})
+				if err != nil {
+					t.Fatal(err)
+				}
+				for i, name := range output.Properties {
+					if got, answered := holds[name]; !answered || report.Results[i].Verdict != map[bool]checker.Verdict{true: checker.Holds, false: checker.Fails}[got] {
+						t.Fatalf("MCMAS-SLK says %v of %s, which %s\n%s", holds, name, report.Results[i].Verdict, random.SRML(seed, 2))
+					}
+				}
+			})
+		}
 	}
 }

@@ -58,6 +58,8 @@ func verdicts(t *testing.T, original, reduced *ir.Model, open opener) (holds []b
 func TestEnginesAgreeWithAndWithoutEachPass(t *testing.T) {
 	t.Run("systems", func(t *testing.T) { compareEngines(t, random.Model, 400) })
 	t.Run("games", func(t *testing.T) { compareEngines(t, random.Game, 200) })
+	t.Run("parity games", func(t *testing.T) { compareEngines(t, random.StarGame, 40) })
+	t.Run("knowledge", func(t *testing.T) { compareEngines(t, random.Observed, 60) })
 }
 
 // In matching pennies, neither player can force a match, but together they can.
@@ -123,7 +125,7 @@ func compareEngines(t *testing.T, generate func(seed int) *ir.Model, seeds int) 
 	engines := map[string]opener{
 		"explicit":             reference,
 		"bdd":                  symbolicWith(symbolic.Options{AlwaysCollect: true}),
-		"bdd with sifting":     symbolicWith(symbolic.Options{AlwaysCollect: true, AlwaysSift: true}),
+		"bdd with sifting":     symbolicWith(symbolic.Options{AlwaysCollect: true, OftenSift: true}),
 		"bdd without counters": symbolicWith(symbolic.Options{MaxEdges: 1}),
 		"bdd under care sets":  symbolicWith(symbolic.Options{NeverExact: true}),
 	}
@@ -137,9 +139,12 @@ func compareEngines(t *testing.T, generate func(seed int) *ir.Model, seeds int) 
 		for _, holds := range want {
 			seen[holds]++
 		}
-		for _, p := range passes {
+		for i, p := range passes {
 			reduced := p.Run(m, meter)
 			for name, open := range engines {
+				if name != "explicit" && i != 0 && i != 1+seed%(len(passes)-1) {
+					continue // the passes take turns with the slower engines
+				}
 				if got, err := verdicts(t, m, reduced, open); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
 					t.Fatalf("seed %d, %s, %s: got %v, %v; want %v\n%s", seed, name, p.Name, got, err, want, m)
 				}

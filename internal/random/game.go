@@ -37,3 +37,46 @@ func Game(seed int) *ir.Model {
 	}
 	return m
 }
+
+// EndlessGame returns a Game that has no dead end.
+func EndlessGame(seed int) *ir.Model {
+	m := Game(seed)
+	m.Legal = m.Builder().Bool(true)
+	for _, agent := range m.Agents {
+		agent.Legal = m.Legal
+	}
+	return m
+}
+
+// StarGame returns a game with properties in ATL*.
+func StarGame(seed int) *ir.Model {
+	m := Pick(New(seed), Game, EndlessGame)(seed)
+	g := Exprs{Source: New(-seed - 2), Builder: m.Builder(), Vars: m.Vars}
+	atom := func() *ir.Formula { return ir.NewAtom(g.Condition(g.IntN(2))) }
+	for i := range m.Properties {
+		m.Properties[i].Formula = ir.NewCoalition(Pick(g.Source, m.Agents, m.Agents[:1], m.Agents[1:]), g.Path(2+i%2, atom))
+	}
+	return m
+}
+
+// Observed returns a model or a game, with properties about what its observers know.
+func Observed(seed int) *ir.Model {
+	m := Pick(New(seed), Model, Model, Game)(seed)
+	g := Exprs{Source: New(-seed - 2), Builder: m.Builder(), Vars: m.Vars}
+	atom := func() *ir.Formula { return ir.NewAtom(g.Condition(g.IntN(2))) }
+	knows := func() *ir.Formula {
+		views := make([][]*ir.Expr, 1+g.IntN(2))
+		for i := range views {
+			for _, v := range m.Vars {
+				if !g.OneIn(3) {
+					views[i] = append(views[i], v.Expr())
+				}
+			}
+		}
+		return ir.NewKnowledge(views, g.CTL(g.IntN(2), atom))
+	}
+	for i, f := range []*ir.Formula{knows(), g.CTL(2, knows), g.CTL(1, knows), ir.NewFormula(ir.All, g.Path(2, knows))} {
+		m.Properties[i+1].Formula = f
+	}
+	return m
+}

@@ -105,8 +105,8 @@ func TestLoweringKeepsVerdicts(t *testing.T) {
 	for name, kind := range map[string]struct {
 		seeds    int
 		generate func(int) *ir.Model
-	}{"models": {250, random.Model}, "games": {120, random.Game}, "contracts": {12, contract}} {
-		for _, target := range []lower.Target{{Name: "rich", Sums: true, Fairness: true, LinearTime: true}, {Name: "poor"}} {
+	}{"models": {250, random.Model}, "games": {120, random.Game}, "knowledge": {60, random.Observed}, "contracts": {12, contract}} {
+		for _, target := range []lower.Target{{Name: "rich", Sums: true, Fairness: true, LinearTime: true, AgentLogics: true}, {Name: "poor", AgentLogics: true}} {
 			t.Run(name+" "+target.Name, func(t *testing.T) {
 				t.Parallel()
 				compared, seeds := 0, random.Seeds(kind.seeds)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelc/modelc/internal/engine"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -33,7 +34,7 @@ func Abstract(m *ir.Model, budget int64, meter *limit.Meter) Abstraction {
 			if !f.IsPath() {
 				g.labels[f] = spread(q.label(f), classOf)
 			}
-			if f.Op() == ir.Coalition {
+			if f.Op() == ir.Coalition && logic.IsSimple(f.Args()[0]) {
 				g.ranks[f] = spread(q.ranks[f], classOf)
 			}
 		})

@@ -48,7 +48,7 @@ type space struct {
 type Options struct {
 	MaxEdges      int  // of the control graph; beyond it, program counters are data. 0 is the default.
 	AlwaysCollect bool // exposes a diagram that is used but not held
-	AlwaysSift    bool // at each collection
+	OftenSift     bool // at the first collection, the second, the fourth and so on
 	NeverExact    bool // builds every relation under a care set, as wide arithmetic would force
 }
 
