@@ -40,6 +40,10 @@ type Options struct {
 	SRMLSemantics string
 	// WalletGuard says when the guard of a coalition must hold: at its "entry", which is the default, or before each "step".
 	WalletGuard string
+	// Module is the top one of Reactive Modules. The default is Main, or else the last.
+	Module string
+	// Specification is the .spec file beside Reactive Modules, if there is one. It holds their own properties.
+	Specification *PropertyFile
 	// Chain, if it is not nil, puts the model on a ledger: "nodes=N,forks=F,confirmations=K", with any key left out.
 	Chain *string
 }
@@ -131,6 +135,7 @@ var languages = []language{
 	{"vitamin", "", "", loadVitamin, nil},
 	{"srml", ".srml", "", fromSRML.load, views{"ibg": fromSRML.printIBG}},
 	{"ibg", ".ibg", "", fromIBG.load, views{"ibg": fromIBG.printIBG}},
+	{"rm", ".rm", "", loadRM, nil},
 	{"ir", ".ir", "", loadIR, nil},
 }
 

@@ -48,6 +48,7 @@ func readingFlags() []cli.Flag {
 		oneOf("encoding", "the `GAME` of a service composition (the first two) or of SRML", false, "lean", "paper", "polynomial", "naive", "nonempty"),
 		oneOf("srml-semantics", "the `MEANING` of an SRML file", true, "paper", "eve"),
 		oneOf("wallet-guard", "`WHEN` the guard of a coalition must hold", true, "entry", "step"),
+		&cli.StringFlag{Name: "module", Usage: "the `NAME` of the top module of Reactive Modules", DefaultText: "Main, or else the last"},
 		&cli.StringSliceFlag{Name: "chain", KeepSpace: true, Usage: "put the model on a ledger with `nodes=N,forks=F,confirmations=K`"},
 	}
 }
@@ -55,7 +56,7 @@ func readingFlags() []cli.Flag {
 func reading(c *cli.Context) options.Reading {
 	r := options.Reading{
 		Language: c.String("from"), Properties: c.StringSlice("property"), PropertyFiles: c.StringSlice("properties"),
-		Only: names(c, "only"), Defines: map[string]string{},
+		Only: names(c, "only"), Defines: map[string]string{}, Module: c.String("module"),
 	}
 	if c.IsSet("overflow") {
 		r.Overflow = c.String("overflow")

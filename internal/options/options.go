@@ -23,6 +23,7 @@ type Reading struct {
 	Encoding        string            `json:"encoding,omitempty"`
 	SRMLSemantics   string            `json:"srml-semantics,omitempty"`
 	WalletGuard     string            `json:"wallet-guard,omitempty"`
+	Module          string            `json:"module,omitempty"`
 }
 
 // An Emission is a source, and all that decides the text that is emitted from it.
