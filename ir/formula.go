@@ -63,6 +63,7 @@ func NewDiamond(probe *Probe, after *Formula) *Formula {
 
 // NewCoalition returns <<agents>> path. A move of the coalition must have a successor, and must win against all of them.
 // If path is more than one temporal operator on state formulas, the coalition must be able to move for ever.
+// Fairness excuses no outcome, so in a model that has it, path must be an implication whose premise says which ones count.
 func NewCoalition(agents []*Agent, path *Formula) *Formula {
 	return &Formula{op: Coalition, agents: agents, args: []*Formula{path}}
 }

@@ -143,7 +143,8 @@ func (c *validator) property(p Property) {
 		case Atom:
 			c.stateCondition(subject, f.atom)
 		case Coalition:
-			c.require(len(c.model.Fairness) == 0 && c.model.Atomic == nil, subject, "has a coalition, which has no meaning under fairness or atomic runs")
+			isClear := len(c.model.Fairness) == 0 || f.args[0].op == Implies && f.args[0].isPath
+			c.require(isClear && c.model.Atomic == nil, subject, "has a coalition, which has no meaning under fairness or atomic runs")
 			for _, agent := range f.agents {
 				c.require(slices.Contains(c.model.Agents, agent), subject, "names an unknown agent")
 			}
