@@ -135,6 +135,7 @@ var languages = []language{
 	{"vitamin", "", "", loadVitamin, nil},
 	{"srml", ".srml", "", fromSRML.load, views{"ibg": fromSRML.printIBG}},
 	{"ibg", ".ibg", "", fromIBG.load, views{"ibg": fromIBG.printIBG}},
+	{"ispl", ".ispl", "", loadISPL, nil},
 	{"rm", ".rm", "", loadRM, nil},
 	{"ir", ".ir", "", loadIR, nil},
 }

@@ -1,0 +1,136 @@
+package ispl
+
+// This file lowers protocols to the agents' constraints, and evolution lines to next values.
+
+import (
+	"github.com/modelc/modelc/frontend/internal/guarded"
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/ir"
+)
+
+// protocol allows an agent the actions of the lines that hold, or else those of Other.
+func (s *System) protocol(a *agent) {
+	if a.protocol == nil {
+		return
+	}
+	b, some := s.b, s.b.Bool(false)
+	enabled := map[int]*ir.Expr{} // by action
+	for _, line := range a.protocol {
+		guard := b.Not(some)
+		if line.guard != nil {
+			guard = compiler{System: s, inside: a}.condition(line.guard)
+		}
+		some = b.Or(some, guard)
+		for _, name := range line.actions {
+			action := s.actionOf(a, name).Index()
+			if enabled[action] == nil {
+				enabled[action] = guard
+			}
+			enabled[action] = b.Or(enabled[action], guard)
+		}
+	}
+	var table []ir.Case
+	isFree := true
+	for action := range a.action.Bounds().All() {
+		when := enabled[action.Index()]
+		if isFree = isFree && when != nil && when.IsTrue(); when != nil {
+			table = append(table, ir.Case{Key: action, Value: when})
+		}
+	}
+	if !isFree {
+		a.player.Legal = b.Switch(a.action, table, b.Bool(false))
+	}
+	if none := b.Not(some); s.prover.MayHold(none) {
+		s.hazards = append(s.hazards, &hazard{when: none, pos: a.name.Pos, idle: a})
+	}
+}
+
+// A rule is a compiled evolution line.
+type rule struct {
+	pos         diag.Pos
+	guard, fits *ir.Expr // the second says that all values are in their types
+	writes      []write
+}
+
+type write struct {
+	target *ir.Var
+	value  *ir.Expr
+}
+
+func (s *System) evolution(a *agent, isSingle bool) {
+	var all []rule
+	byTarget := map[*ir.Var][]rule{}
+	for _, line := range a.evolution {
+		if isSingle && len(line.assignments) > 1 {
+			diag.Fail(line.assignments[1].target.Pos, "under SingleAssignment a line has just one assignment")
+		}
+		r := s.rule(a, line)
+		all, byTarget[r.writes[0].target] = append(all, r), append(byTarget[r.writes[0].target], r)
+	}
+	if !isSingle {
+		s.runOne(a, "$line", all)
+		return
+	}
+	for _, v := range a.own {
+		s.runOne(a, "$line_"+v.Name, byTarget[v])
+	}
+}
+
+func (s *System) rule(a *agent, line evolutionLine) rule {
+	c := compiler{System: s, inside: a}
+	r, isAssigned := rule{pos: line.assignments[0].target.Pos, fits: s.b.Bool(true)}, map[*ir.Var]bool{}
+	for _, assignment := range line.assignments {
+		v := a.variable(assignment.target.Token)
+		if isAssigned[v] {
+			diag.Fail(assignment.target.Pos, "this line assigns to %s twice", v.Name)
+		}
+		value, fits := c.assigned(v, assignment.value)
+		isAssigned[v], r.writes, r.fits = true, append(r.writes, write{v, value}), s.b.And(r.fits, fits)
+	}
+	c.seesActions = true
+	r.guard = c.condition(line.guard)
+	return r
+}
+
+// assigned returns the value that e gives to a variable, and the condition that it has one.
+func (c compiler) assigned(v *ir.Var, e *expr) (value, fits *ir.Expr) {
+	x := c.operand(e, v)
+	switch sort := v.Expr().Sort(); {
+	case kindOf(x.top) != kindOf(v.Expr()):
+		diag.Fail(e.Pos, "%s is %s, and cannot take %s", v.Name, kindOf(v.Expr()), kindOf(x.top))
+	case sort != x.top.Sort():
+		diag.Fail(e.Pos, "%s can take only a variable that has the same values", v.Name)
+	case sort == nil:
+		return c.store(x, v.Type)
+	}
+	return x.top, c.b.Bool(true)
+}
+
+// runOne lets nature run any one of the enabled rules. What that does not assign keeps its value.
+func (s *System) runOne(a *agent, choiceName string, rules []rule) {
+	var guards []*ir.Expr
+	for _, r := range rules {
+		guards = append(guards, r.guard)
+	}
+	runs := s.prover.Select(guards, func(t *ir.Type) *ir.Var {
+		choice := s.Model.AddChoice(a.name.Text, choiceName, t)
+		choice.Pos = rules[0].pos
+		return choice
+	})
+	var targets []*ir.Var
+	arms := map[*ir.Var][]guarded.Arm{}
+	for i, r := range rules {
+		if misfit := s.b.Not(r.fits); s.prover.MayHold(misfit, r.guard, a.player.Legal) {
+			s.hazards = append(s.hazards, &hazard{when: s.b.And(runs[i], misfit), pos: r.pos})
+		}
+		for _, w := range r.writes {
+			if arms[w.target] == nil {
+				targets = append(targets, w.target)
+			}
+			arms[w.target] = append(arms[w.target], guarded.Arm{When: runs[i], Value: w.value})
+		}
+	}
+	for _, v := range targets {
+		v.Next = guarded.Merge(s.b, arms[v], v.Expr())
+	}
+}

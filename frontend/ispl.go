@@ -1,0 +1,26 @@
+package frontend
+
+// This file reads ISPL.
+
+import (
+	"github.com/modelc/modelc/frontend/internal/ispl"
+	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/story"
+)
+
+func loadISPL(in input) (*Source, error) {
+	text, err := diag.Decode(in.name, in.data)
+	if err != nil {
+		return nil, err
+	}
+	system := ispl.Read(text, limit.NewMeter(in.ctx, 0))
+	if !in.replacesProperties() {
+		system.Model.Properties = system.Properties()
+	}
+	source, err := direct{model: system.Model, scope: system.Scope(), dialect: peerDialect, teller: func() story.Teller { return ispl.Tell }}.source(in)
+	if err == nil {
+		source.Warnings = system.Warnings
+	}
+	return source, err
+}
