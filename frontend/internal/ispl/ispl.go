@@ -76,7 +76,9 @@ func Read(source *diag.File, meter *limit.Meter) *System {
 	}
 	m.Fairness = s.fairness()
 	s.parser.Expect("Formulae")
-	s.closeDeadEnds()
+	if s.closeDeadEnds(); s.parser.IsEmitted() {
+		guarded.MarkCounters(m)
+	}
 	return s
 }
 

@@ -120,7 +120,7 @@ func (s *System) runOne(a *agent, choiceName string, rules []rule) {
 	var targets []*ir.Var
 	arms := map[*ir.Var][]guarded.Arm{}
 	for i, r := range rules {
-		if misfit := s.b.Not(r.fits); s.prover.MayHold(misfit, r.guard, a.player.Legal) {
+		if misfit := s.b.Not(r.fits); !misfit.IsFalse() && s.prover.MayHold(append(protocolsOf(r.guard), misfit, r.guard)...) {
 			s.hazards = append(s.hazards, &hazard{when: s.b.And(runs[i], misfit), pos: r.pos})
 		}
 		for _, w := range r.writes {
@@ -133,4 +133,14 @@ func (s *System) runOne(a *agent, choiceName string, rules []rule) {
 	for _, v := range targets {
 		v.Next = guarded.Merge(s.b, arms[v], v.Expr())
 	}
+}
+
+// protocolsOf returns the constraints on the actions that a guard tests.
+func protocolsOf(guard *ir.Expr) (constraints []*ir.Expr) {
+	for _, v := range ir.Support(guard) {
+		if v.Owner != nil {
+			constraints = append(constraints, v.Owner.Legal)
+		}
+	}
+	return constraints
 }

@@ -78,7 +78,9 @@ func Read(source *diag.File, top string, meter *limit.Meter) *System {
 			maps.Copy(checked, lower(source, file, m).occurrences)
 		}
 	}
-	s.openScope()
+	if s.openScope(); file.IsEmitted() {
+		guarded.MarkCounters(s.Model)
+	}
 	return s
 }
 
