@@ -6,7 +6,6 @@ import (
 	"github.com/modelc/modelc/frontend/internal/ispl"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
-	"github.com/modelc/modelc/internal/story"
 )
 
 func loadISPL(in input) (*Source, error) {
@@ -18,7 +17,7 @@ func loadISPL(in input) (*Source, error) {
 	if !in.replacesProperties() {
 		system.Model.Properties = system.Properties()
 	}
-	source, err := direct{model: system.Model, scope: system.Scope(), dialect: peerDialect, teller: func() story.Teller { return ispl.Tell }}.source(in)
+	source, err := direct{model: system.Model, scope: system.Scope(), dialect: peerDialect, teller: system.Teller}.source(in)
 	if err == nil {
 		source.Warnings = system.Warnings
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modelc/modelc/internal/subst"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -18,7 +19,24 @@ func MarkCounters(m *ir.Model) {
 	}
 	for _, v := range m.Vars {
 		if isNamed(v, "program") || !strings.Contains(v.Name, "_") && isNamed(v, "call", "status") {
-			v.Control = true
+			v.Control, v.Next = true, tabulate(m.Builder(), v.Next)
 		}
 	}
+}
+
+// tabulate makes e a table on the first few symbolic choices that it reads. An engine that lists the values
+// of counters then tries each value of such a choice, and not each combination of the tests on it.
+func tabulate(b *ir.Builder, e *ir.Expr) *ir.Expr {
+	const mostRows = 64
+	rows, s := 1, subst.New(b)
+	for _, v := range ir.Support(e) {
+		if size := len(v.Type.Symbols()); v.IsChoice() && size > 2 && rows*size <= mostRows {
+			var table []ir.Case
+			for value := range v.Type.Values().All() {
+				table = append(table, ir.Case{Key: value, Value: s.With([]*ir.Var{v}, []ir.Int{value}).Apply(e)})
+			}
+			e, rows = b.Switch(v.Expr(), table[1:], table[0].Value), rows*size
+		}
+	}
+	return e
 }

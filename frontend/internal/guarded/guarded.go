@@ -38,6 +38,16 @@ func (p *Prover) Select(guards []*ir.Expr, choose func(*ir.Type) *ir.Var) []*ir.
 	return runs
 }
 
+// Exclusive reports whether it can show that no two guards hold together.
+func (p *Prover) Exclusive(guards []*ir.Expr) bool {
+	for i, guard := range guards {
+		if !guard.IsFalse() && slices.ContainsFunc(guards[:i], func(other *ir.Expr) bool { return p.fuel <= 0 || p.MayHold(guard, other) }) {
+			return false
+		}
+	}
+	return true
+}
+
 // partition puts the index of each guard that is not false into the first class whose members exclude it.
 func (p *Prover) partition(guards []*ir.Expr) (classes [][]int) {
 	for i, guard := range guards {

@@ -38,9 +38,10 @@ func (s *System) closeDeadEnds() {
 	fails := b.Bool(false)
 	for _, h := range s.hazards {
 		if fails = b.Or(fails, h.when); h.idle != nil {
-			a := h.idle
-			placeholder := b.Eq(a.action, b.Const(a.action.Sort(), ir.Int{}))
-			s.stuck, a.player.Legal = b.Or(s.stuck, h.when), b.Or(a.player.Legal, b.And(h.when, placeholder))
+			// The agent must still move, if only to the sink.
+			if s.stuck = b.Or(s.stuck, h.when); h.idle.choice != nil {
+				h.idle.player.Legal = b.Or(h.idle.player.Legal, b.And(h.when, h.idle.takes[0]))
+			}
 		}
 	}
 	sink.Next = b.Or(s.sink, fails)

@@ -46,8 +46,7 @@ func (c compiler) actionTest(e *expr) *ir.Expr {
 	if action.owner.Text != "" {
 		a = c.agent(action.owner)
 	}
-	value := c.actionOf(a, name.Token)
-	return c.b.Eq(a.action, c.b.Const(a.action.Sort(), value))
+	return a.takes[c.actionOf(a, name.Token)]
 }
 
 func (c compiler) comparison(e *expr) *ir.Expr {

@@ -94,10 +94,26 @@ func (s *System) warn(pos diag.Pos, format string, args ...any) {
 	s.Warnings = append(s.Warnings, pos.String()+": "+fmt.Sprintf(format, args...))
 }
 
-// Tell names the actions. Which evolution lines ran shows in the variables that change.
-func Tell(_ ir.Valuation, own, reply []evidence.Choice) story.Play {
+// Teller returns a function that names the actions, forced ones too. Which evolution lines ran shows in the variables that change.
+func (s *System) Teller() story.Teller {
+	ev := ir.NewEvaluator(s.Model)
 	actions := func(choices []evidence.Choice) story.Changes {
 		return story.Choices(slices.DeleteFunc(slices.Clone(choices), func(c evidence.Choice) bool { return c.Var.Owner == nil }))
 	}
-	return story.Play{Move: actions(own), Reply: actions(reply)}
+	return func(state ir.Valuation, own, reply []evidence.Choice) story.Play {
+		play := story.Play{Move: actions(own), Reply: actions(reply)}
+		// Only a step of a trace has everyone's choices in its move. A strategy has no need of forced actions.
+		if len(own) < len(s.Model.Choices) {
+			return play
+		}
+		ev.Enter(state, nil)
+		for _, player := range s.Model.Agents {
+			if a := s.agents[player.Name]; a.choice == nil && len(a.takes) > 1 {
+				if i := slices.IndexFunc(a.takes, ev.Holds); i >= 0 {
+					play.Move = append(play.Move, story.Change{Name: player.Name + ".Action", Value: a.moves.Symbols()[i]})
+				}
+			}
+		}
+		return play
+	}
 }

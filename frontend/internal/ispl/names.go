@@ -21,7 +21,9 @@ type agent struct {
 	public   []*ir.Var // the Environment's Obsvars
 	isPublic map[*ir.Var]bool
 	observed map[*ir.Var]bool // its Lobsvars
-	action   *ir.Expr         // its choice, or a constant if it has one action; nil if it has none
+	moves    *ir.Type         // its actions; nil if it has none
+	choice   *ir.Var          // nil if the state decides its action
+	takes    []*ir.Expr       // for each action, the condition that it is taken
 	isRed    *ir.Expr
 }
 
@@ -44,13 +46,8 @@ func (s *System) declare(text *agentText) *agent {
 	if text.red != nil {
 		a.isRed = compiler{System: s, inside: a}.condition(text.red)
 	}
-	if text.actions == nil {
-		return a
-	}
-	t := s.enumeration(text.actions)
-	if a.action = s.b.Const(t, t.Zero()); !t.Values().IsPoint() {
-		choice := s.Model.AddChoice(name, "Action", t)
-		choice.Owner, choice.Pos, a.action = a.player, text.actions[0].Pos, choice.Expr()
+	if text.actions != nil {
+		a.moves = s.enumeration(text.actions)
 	}
 	return a
 }
@@ -105,17 +102,14 @@ func (a *agent) variable(name scan.Token) *ir.Var {
 	return a.vars[name.Text]
 }
 
-// actionOf returns the value that stands for one of an agent's actions.
-func (s *System) actionOf(a *agent, name scan.Token) ir.Int {
-	var values map[string]ir.Int
-	if a.action != nil {
-		values = s.enumerations[a.action.Sort()]
-	}
+// actionOf returns the index of one of an agent's actions.
+func (s *System) actionOf(a *agent, name scan.Token) int {
+	values := s.enumerations[a.moves]
 	value, exists := values[name.Text]
 	if !exists {
 		panic(diag.Errorf(name.Pos, "%s has no action %s", a.name.Text, name.Text).Suggest(name.Text, maps.Keys(values)))
 	}
-	return value
+	return value.Index()
 }
 
 // view returns the variables that some agents can read between them.

@@ -3,46 +3,59 @@ package ispl
 // This file lowers protocols to the agents' constraints, and evolution lines to next values.
 
 import (
+	"slices"
+
 	"github.com/modelc/modelc/frontend/internal/guarded"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/ir"
 )
 
-// protocol allows an agent the actions of the lines that hold, or else those of Other.
+// protocol gives an agent its choice. One that never has two actions enabled needs none, and then constrains nothing.
 func (s *System) protocol(a *agent) {
-	if a.protocol == nil {
+	if a.moves == nil && a.protocol == nil {
 		return
 	}
-	b, some := s.b, s.b.Bool(false)
-	enabled := map[int]*ir.Expr{} // by action
+	b := s.b
+	enabled, none := s.enabledActions(a)
+	if s.prover.MayHold(none) {
+		s.hazards = append(s.hazards, &hazard{when: none, pos: a.name.Pos, idle: a})
+	}
+	if s.prover.Exclusive(enabled) {
+		a.takes = enabled
+		return
+	}
+	a.choice = s.Model.AddChoice(a.name.Text, "Action", a.moves)
+	a.choice.Owner, a.choice.Pos = a.player, a.actions[0].Pos
+	var table []ir.Case
+	for action := range a.moves.Values().All() {
+		a.takes = append(a.takes, b.Eq(a.choice.Expr(), b.Const(a.moves, action)))
+		table = append(table, ir.Case{Key: action, Value: enabled[action.Index()]})
+	}
+	if !b.And(enabled...).IsTrue() {
+		a.player.Legal = b.Switch(a.choice.Expr(), table, b.Bool(false))
+	}
+}
+
+// enabledActions returns when each action is enabled, and when none is. An empty protocol allows them all.
+func (s *System) enabledActions(a *agent) (enabled []*ir.Expr, none *ir.Expr) {
+	b, some := s.b, s.b.Bool(a.protocol == nil)
+	if a.moves != nil {
+		enabled = slices.Repeat([]*ir.Expr{some}, len(a.moves.Symbols()))
+	}
 	for _, line := range a.protocol {
 		guard := b.Not(some)
-		if line.guard != nil {
+		if line.guard == nil {
+			some = b.Bool(true)
+		} else {
 			guard = compiler{System: s, inside: a}.condition(line.guard)
+			some = b.Or(some, guard)
 		}
-		some = b.Or(some, guard)
 		for _, name := range line.actions {
-			action := s.actionOf(a, name).Index()
-			if enabled[action] == nil {
-				enabled[action] = guard
-			}
+			action := s.actionOf(a, name)
 			enabled[action] = b.Or(enabled[action], guard)
 		}
 	}
-	var table []ir.Case
-	isFree := true
-	for action := range a.action.Bounds().All() {
-		when := enabled[action.Index()]
-		if isFree = isFree && when != nil && when.IsTrue(); when != nil {
-			table = append(table, ir.Case{Key: action, Value: when})
-		}
-	}
-	if !isFree {
-		a.player.Legal = b.Switch(a.action, table, b.Bool(false))
-	}
-	if none := b.Not(some); s.prover.MayHold(none) {
-		s.hazards = append(s.hazards, &hazard{when: none, pos: a.name.Pos, idle: a})
-	}
+	return enabled, b.Not(some)
 }
 
 // A rule is a compiled evolution line.
