@@ -17,9 +17,10 @@ func loadISPL(in input) (*Source, error) {
 	if !in.replacesProperties() {
 		system.Model.Properties = system.Properties()
 	}
-	source, err := direct{model: system.Model, scope: system.Scope(), dialect: peerDialect, teller: system.Teller}.source(in)
-	if err == nil {
-		source.Warnings = system.Warnings
+	source, err := direct{model: system.Model, scope: system.Scope(), dialect: gameDialect, teller: system.Teller}.source(in)
+	if err != nil {
+		return nil, err
 	}
-	return source, err
+	source.Warnings = system.Warnings
+	return source, refuseHugeFormulas(source.Model)
 }

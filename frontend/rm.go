@@ -12,8 +12,6 @@ import (
 	"github.com/modelc/modelc/internal/syntax"
 )
 
-var peerDialect = syntax.Dialect{FreeNames: true}
-
 func loadRM(in input) (*Source, error) {
 	text, err := diag.Decode(in.name, in.data)
 	if err != nil {
@@ -26,10 +24,11 @@ func loadRM(in input) (*Source, error) {
 	}
 	properties = in.settle(properties)
 	source, err := direct{model: system.Model, scope: system.Scope, own: properties, teller: system.Teller}.source(in)
-	if err == nil {
-		source.Warnings = system.Warnings
+	if err != nil {
+		return nil, err
 	}
-	return source, err
+	source.Warnings = system.Warnings
+	return source, refuseHugeFormulas(source.Model)
 }
 
 // settle names the properties and applies Options.Only, so that none is compiled in vain. No others are given after that.
@@ -55,13 +54,13 @@ func (in input) propertiesOfModules(system *rm.System) ([]*syntax.Property, erro
 	default:
 		return system.InlineSpecification(), nil
 	}
-	properties, err := input{Options: Options{Properties: in.Properties}}.givenProperties(peerDialect.ParseProperty)
+	properties, err := input{Options: Options{Properties: in.Properties}}.givenProperties(gameDialect.ParseProperty)
 	for _, file := range in.PropertyFiles {
 		var more []*syntax.Property
 		if err != nil {
 			break
 		} else if !strings.EqualFold(filepath.Ext(file.Name), ".spec") {
-			more, err = input{Options: Options{PropertyFiles: []PropertyFile{file}}}.givenProperties(peerDialect.ParseProperty)
+			more, err = input{Options: Options{PropertyFiles: []PropertyFile{file}}}.givenProperties(gameDialect.ParseProperty)
 		} else if more, err = read(file); err == nil && more == nil {
 			err = diag.Errorf(diag.Pos{}, "%s: the file has no property", file.Name)
 		}

@@ -38,34 +38,6 @@ func (p *Prover) Select(guards []*ir.Expr, choose func(*ir.Type) *ir.Var) []*ir.
 	return runs
 }
 
-// Exclusive reports whether it can show that no two guards hold together.
-func (p *Prover) Exclusive(guards []*ir.Expr) bool {
-	for i, guard := range guards {
-		if !guard.IsFalse() && slices.ContainsFunc(guards[:i], func(other *ir.Expr) bool { return p.fuel <= 0 || p.MayHold(guard, other) }) {
-			return false
-		}
-	}
-	return true
-}
-
-// partition puts the index of each guard that is not false into the first class whose members exclude it.
-func (p *Prover) partition(guards []*ir.Expr) (classes [][]int) {
-	for i, guard := range guards {
-		if guard.IsFalse() {
-			continue
-		}
-		home := 0
-		for home < len(classes) && p.fuel > 0 && slices.ContainsFunc(classes[home], func(j int) bool { return p.MayHold(guard, guards[j]) }) {
-			home++
-		}
-		if home == len(classes) || p.fuel <= 0 {
-			home, classes = len(classes), append(classes, nil)
-		}
-		classes[home] = append(classes[home], i)
-	}
-	return classes
-}
-
 // An Arm is the value that a variable gets under a condition.
 type Arm struct{ When, Value *ir.Expr }
 
@@ -88,21 +60,24 @@ func Merge(b *ir.Builder, arms []Arm, otherwise *ir.Expr) *ir.Expr {
 
 // Restrict adds a condition on the initial states. A conjunct that fixes a variable becomes its Init.
 func Restrict(m *ir.Model, condition *ir.Expr) {
-	b, args := m.Builder(), condition.Args()
-	v, value := condition.Var(), b.Bool(true)
-	switch condition.Op() {
-	case ir.OpAnd:
-		Restrict(m, args[0])
-		Restrict(m, args[1])
-		return
-	case ir.OpNot:
-		v, value = args[0].Var(), b.Bool(false)
-	case ir.OpEq:
-		v, value = args[0].Var(), args[1]
-	}
-	if v != nil && value.Op() == ir.OpConst && (v.Init == nil || v.Init == value) {
+	b := m.Builder()
+	if condition.Op() == ir.OpAnd {
+		Restrict(m, condition.Args()[0])
+		Restrict(m, condition.Args()[1])
+	} else if v, value := fixed(b, condition); v != nil && (v.Init == nil || v.Init == value) {
 		v.Init = value
 	} else {
 		m.Init = b.And(m.Init, condition)
 	}
+}
+
+// fixed returns a variable and a constant if a condition says just that they are equal, and otherwise nil.
+func fixed(b *ir.Builder, condition *ir.Expr) (v *ir.Var, value *ir.Expr) {
+	switch args := condition.Args(); {
+	case condition.Op() == ir.OpNot:
+		return args[0].Var(), b.Bool(false)
+	case condition.Op() == ir.OpEq && args[1].Op() == ir.OpConst:
+		return args[0].Var(), args[1]
+	}
+	return condition.Var(), b.Bool(true)
 }

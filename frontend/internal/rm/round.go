@@ -73,9 +73,13 @@ func (c *compiler) writes(command command) (writes []*write) {
 			continue
 		}
 		index := c.variable(a.target).dataType.index
+		before := c.file.nodes
 		for i := range index.cell.Values().All() {
 			c.boundName, c.bound = a.target.args[0].Text, symbol{index, i}
-			assign(a)
+			// The first value shows what the others will cost.
+			if assign(a); i.IsZero() && c.file.nodes-before > maxNodes/index.count().Index() {
+				diag.Fail(a.target.Pos, "written out, this forall has more than %d operators", maxNodes)
+			}
 		}
 		c.boundName = ""
 	}
