@@ -19,7 +19,7 @@ type compiler struct {
 }
 
 func (c compiler) condition(e *expr) *ir.Expr {
-	c.spend(1, e.Pos)
+	c.spend(0, e.Pos)
 	switch {
 	case e.op == prefixOp && e.Text == "!":
 		return c.b.Not(c.condition(e.args[0]))
@@ -155,7 +155,7 @@ func (c compiler) operand(e *expr, other *ir.Var) value {
 }
 
 func (c compiler) value(e *expr) value {
-	c.spend(1, e.Pos)
+	c.spend(0, e.Pos)
 	switch b := c.b; e.op {
 	case numberOp:
 		return value{top: b.Const(nil, e.value)}

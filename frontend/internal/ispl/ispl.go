@@ -82,10 +82,10 @@ func Read(source *diag.File, meter *limit.Meter) *System {
 	return s
 }
 
-// spend counts nodes that are about to be made.
+// spend counts nodes that are about to be made, beside the expressions. Of those, one that the text repeats counts once.
 func (s *System) spend(nodes int, pos diag.Pos) {
 	s.meter.Tick()
-	if s.nodes += nodes; s.nodes > maxNodes {
+	if s.nodes += nodes; s.nodes+s.b.Count() > maxNodes {
 		diag.Fail(pos, "written out, the model has more than %d operators by here", maxNodes)
 	}
 }

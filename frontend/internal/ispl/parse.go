@@ -95,7 +95,9 @@ func (p *parser) file() (f file) {
 	if p.Expect(";", "end", "InitStates"); p.Accept("Groups") {
 		p.lines("Groups", false, func() {
 			name := p.Name()
-			p.Expect("=")
+			if p.Expect("="); p.Is("{") && p.Peek().Text == "}" {
+				panic(diag.Errorf(p.Pos, "the group %s is empty", name.Text).WithHint("for a coalition of nobody, write AX, AF, AG or A(p U q)"))
+			}
 			f.groups = append(f.groups, group{name, p.set(p.agentName, true)})
 		})
 	}
@@ -143,7 +145,7 @@ func (p *parser) agent() *agentText {
 		p.Expect(":")
 		p.lines("Obsvars", false, func() { a.declarations = append(a.declarations, p.declaration(true)) })
 	}
-	if isOrdinary || p.Is("Vars") {
+	if p.refuseStrategyType(); isOrdinary || p.Is("Vars") {
 		p.Expect("Vars", ":")
 		p.lines("Vars", isOrdinary, func() { a.declarations = append(a.declarations, p.declaration(false)) })
 	}
@@ -154,6 +156,7 @@ func (p *parser) agent() *agentText {
 		}
 		p.Expect("end", "RedStates")
 	}
+	p.refuseStrategyType()
 	p.Expect("Actions", "=")
 	a.actions = p.set(p.Name, isOrdinary)
 	p.Expect(";", "Protocol", ":")
@@ -173,6 +176,12 @@ func (p *parser) agent() *agentText {
 	})
 	p.Expect("end", "Agent")
 	return a
+}
+
+func (p *parser) refuseStrategyType() {
+	if p.Is("StrType") {
+		panic(diag.Errorf(p.Pos, "StrType belongs to MCMAS-ACGS, whose dialect is not supported").WithHint("without it, every agent has full information"))
+	}
 }
 
 func (p *parser) limitLines(count int) {

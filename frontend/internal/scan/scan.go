@@ -49,14 +49,16 @@ type Scanner struct {
 	// Count is the number of tokens so far.
 	Count int
 
-	lexicon          *Lexicon
-	meter            *limit.Meter
-	file             *diag.File
-	rest             string
-	line, column     int
-	spaced           bool // something was skipped before the token
-	transcript       *strings.Builder
-	depth, operators int
+	lexicon      *Lexicon
+	meter        *limit.Meter
+	file         *diag.File
+	rest         string
+	line, column int
+	spaced       bool // something was skipped before the token
+	transcript   *strings.Builder
+	depth        int
+	above        int // operators in the levels of nesting that are open
+	below        int // the height of the tallest operand that the innermost one has closed
 }
 
 // New starts on a text that has the lines and columns of a file.
@@ -233,19 +235,23 @@ func List[T any](s *Scanner, item func() T) []T {
 
 // Nest guards one level of recursion. Call the result on the way out.
 func (s *Scanner) Nest() func() {
-	if s.depth == 0 {
-		s.operators = 0
-	}
 	if s.depth++; s.depth > diag.MaxNesting {
 		diag.Fail(s.Pos, "nesting is deeper than %d levels", diag.MaxNesting)
 	}
-	return func() { s.depth-- }
+	above, beside := s.above, s.below
+	s.below = 0
+	return func() {
+		height := s.above - above + s.below
+		if s.above, s.below, s.depth = above, max(beside, height), s.depth-1; s.depth == 0 {
+			s.below = 0
+		}
+	}
 }
 
-// Operator reads an infix operator, and counts it against the outermost Nest.
+// Operator reads an infix operator. It bounds the height of an expression and not its size, since emitted ISPL is wide.
 func (s *Scanner) Operator() Token {
-	if s.operators++; s.operators > diag.MaxChain {
-		diag.Fail(s.Pos, "this expression has more than %d operators", diag.MaxChain)
+	if s.above++; s.above+s.below > diag.MaxChain {
+		diag.Fail(s.Pos, "this expression has a chain of more than %d operators", diag.MaxChain)
 	}
 	return s.Next()
 }
