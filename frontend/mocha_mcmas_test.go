@@ -7,8 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -159,5 +161,57 @@ func TestModulesMeanWhatMochaSays(t *testing.T) {
 	for seed := range random.Seeds(20) {
 		model, specification := random.Modules(seed)
 		t.Run(strconv.Itoa(seed), func(t *testing.T) { agreeWith(t, "rm", "p", model, specification) })
+	}
+}
+
+var (
+	roughToken = regexp.MustCompile(`\s*(\w+|:=|->|\[\]|\.\.|\S)`)
+	positioned = regexp.MustCompile(`^bad\.\w+:\d+:\d+: `)
+)
+
+// mistype drops, repeats or replaces one token.
+func mistype(r random.Source, text string) string {
+	tokens := roughToken.FindAllString(text, -1)
+	i, other := r.IntN(len(tokens)), random.Pick(r, tokens...)
+	tokens[i] = random.Pick(r, "", tokens[i]+other, other, other)
+	return strings.Join(tokens, "")
+}
+
+func TestMistypedISPLAndModulesAreReadOrRefused(t *testing.T) {
+	for seed := range random.Seeds(500) {
+		r := random.New(seed)
+		model, specification := random.Modules(seed)
+		for _, c := range []struct{ name, text, specification string }{
+			{"bad.ispl", mistype(r, random.ISPL(seed)), ""},
+			{"bad.rm", mistype(r, model), specification},
+			{"bad.rm", model, mistype(r, specification)},
+		} {
+			beside := &frontend.PropertyFile{Name: "bad.spec", Data: []byte(c.specification)}
+			source, err := frontend.Load(t.Context(), c.name, []byte(c.text), frontend.Options{Specification: beside})
+			if err == nil {
+				err = ir.Validate(source.Model)
+			}
+			if err != nil && !positioned.MatchString(err.Error()) {
+				t.Fatalf("%v\n%s%s", err, c.text, c.specification)
+			}
+		}
+	}
+}
+
+func TestISPLConditionsMayBeWideButNotTall(t *testing.T) {
+	chain := func(operators int) string { return "(P.x = true" + strings.Repeat(" or P.x = true", operators) + ")" }
+	half := chain(diag.MaxChain / 3)
+	for condition, want := range map[string]string{
+		half + " and " + half:                        "",
+		strings.Replace(half, "P.x = true", half, 1): "a chain of more than",
+		strings.Repeat("(", diag.MaxNesting+1):       "nesting is deeper",
+	} {
+		text := `Agent P Vars: x : boolean; end Vars Actions = {a}; Protocol: Other : {a}; end Protocol
+			Evolution: x = true if x = true; end Evolution end Agent
+			Evaluation p if ` + condition + `; end Evaluation InitStates P.x = true; end InitStates Formulae p; end Formulae`
+		_, err := frontend.Load(t.Context(), "large.ispl", []byte(text), frontend.Options{})
+		if (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %.200v, want %q", err, want)
+		}
 	}
 }

@@ -30,11 +30,36 @@ func Modules(seed int) (model, specification string) {
 	g.module("P", ports, ports[1:3], nil)
 	g.module("Q", ports, ports[3:5], nil)
 	g.module("R", ports, ports[5:], ports[:5])
-	g.text.WriteString("Main := P || Q || R\n")
+	ports = append(ports, g.listener(ports[1])...)
+	g.text.WriteString("Main := P || Q || R || hide ring in Bell[heard := " + ports[1].name + "] || Ear endhide\n")
 	for i := range 8 {
 		specification += fmt.Sprintf("atl \"p%d\" %s;\n", i+1, g.formula(ports[1:], 1+i%2))
 	}
 	return g.text.String(), specification
+}
+
+// listener writes a module that issues an event, and one that notes it in an array, whose elements it returns.
+func (g *reactive) listener(heard port) []port {
+	fmt.Fprintf(&g.text, `module Bell
+  interface ring : event
+  external heard : %s
+  %s atom controls ring reads ring, heard
+  update [] %s -> ring!
+  endatom
+endmodule
+module Ear
+  interface log : array (0..1) of bool
+  external ring : event
+  %s atom controls log reads log, ring awaits ring
+  init [] true -> forall i log'[i] := false
+  update
+    [] ring? -> forall i log'[i] := %s
+    [] %s -> log'[0] := false
+  endatom
+endmodule
+`, heard.sort, Pick(g.Source, "", "lazy"), g.condition([]port{{"heard", heard.sort}}), Pick(g.Source, "", "event"),
+		Pick(g.Source, "~log[i]", "if i = 0 then true else log[0] fi"), Pick(g.Source, "true", "log[1]", "default"))
+	return []port{{"log[0]", "bool"}, {"log[1]", "bool"}}
 }
 
 func (g *reactive) module(name string, all, own, awaitable []port) {
