@@ -46,6 +46,10 @@ func (c compiler) actionTest(e *expr) *ir.Expr {
 	if action.owner.Text != "" {
 		a = c.agent(action.owner)
 	}
+	if a.protocol == nil && !a.isTested {
+		c.warn(a.name.Pos, "the protocol of %s is empty, so it takes any of its actions; MCMAS may also let it take none", a.name.Text)
+	}
+	a.isTested = true
 	return a.takes[c.actionOf(a, name.Token)]
 }
 
@@ -143,13 +147,16 @@ func (c compiler) operand(e *expr, other *ir.Var) value {
 	case other == nil:
 	case e.op == numberOp && other.Type.Kind() == ir.KindRange && !other.Type.Values().Has(e.value):
 		diag.Fail(e.Pos, "%s is outside the range %s of %s", e.value, other.Type, other.Name)
-	case e.op == nameOp && other.Type.Kind() == ir.KindEnum && c.variable(e) == nil:
+	case e.op == nameOp && e.owner.Text == "" && other.Type.Kind() == ir.KindEnum:
 		values := c.enumerations[other.Type]
-		symbol, exists := values[e.Text]
-		if !exists {
+		switch symbol, exists := values[e.Text]; {
+		case exists && c.variable(e) != nil:
+			panic(diag.Errorf(e.Pos, "%s could be the variable or the value", e.Text).WithHint("rename one of them"))
+		case exists:
+			return value{top: c.b.Const(other.Type, symbol)}
+		case c.variable(e) == nil:
 			panic(diag.Errorf(e.Pos, "%s is not a value of %s", e.Text, other.Name).Suggest(e.Text, maps.Keys(values)))
 		}
-		return value{top: c.b.Const(other.Type, symbol)}
 	}
 	return c.value(e)
 }

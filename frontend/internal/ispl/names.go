@@ -24,6 +24,7 @@ type agent struct {
 	moves    *ir.Type         // its actions; nil if it has none
 	choice   *ir.Var          // nil if the state decides its action
 	takes    []*ir.Expr       // for each action, the condition that it is taken
+	isTested bool             // some guard tests its action
 	isRed    *ir.Expr
 }
 
