@@ -137,6 +137,7 @@ var languages = []language{
 	{"ibg", ".ibg", "", fromIBG.load, views{"ibg": fromIBG.printIBG}},
 	{"ispl", ".ispl", "", loadISPL, nil},
 	{"rm", ".rm", "", loadRM, nil},
+	{"smv", ".smv", "", loadSMV, nil},
 	{"ir", ".ir", "", loadIR, nil},
 }
 
