@@ -68,12 +68,12 @@ func never(*ir.Expr) bool { return false }
 // copyVariables adds the variables that are not defined, and the choices that something reads.
 // It returns the function that brings an expression over from the draft.
 func (r *Reader) copyVariables(s *System, solved solution, monitors []*ir.Var) func(*ir.Expr) *ir.Expr {
-	m, copier := s.Model, subst.New(s.Model.Builder())
+	m, copier := s.Model, newCopier(r.draft, s.Model)
 	var steps []*ir.Expr // by variable of m
 	addVar := func(v *ir.Var, next *ir.Expr) *ir.Var {
 		twin := m.AddVar(v.Component, v.Name, v.Type)
 		twin.Pos, twin.Auxiliary, steps = v.Pos, v.Auxiliary, append(steps, next)
-		copier.Bind(v.Expr(), twin.Expr())
+		copier.bind(v, twin.Expr())
 		return twin
 	}
 	roots := slices.Concat(solved.legal, r.fairness)
@@ -83,7 +83,7 @@ func (r *Reader) copyVariables(s *System, solved solution, monitors []*ir.Var) f
 		}
 	}
 	for _, v := range monitors {
-		addVar(v, v.Next).Init = copier.Apply(v.Init)
+		addVar(v, v.Next).Init = copier.copy(v.Init)
 	}
 	needed := r.dependencies(append(roots, steps...), solved.defined.of, func([]*ir.Var) { panic("smv: the solution is circular") })
 	isInput := map[*ir.Var]bool{}
@@ -94,24 +94,24 @@ func (r *Reader) copyVariables(s *System, solved solution, monitors []*ir.Var) f
 		if v.IsChoice() && solved.defined[v] == nil {
 			twin := m.AddChoice(v.Component, v.Name, v.Type)
 			twin.Pos, s.inputs[twin] = v.Pos, isInput[v]
-			copier.Bind(v.Expr(), twin.Expr())
+			copier.bind(v, twin.Expr())
 		}
 	}
 	for _, v := range needed {
 		if r.meter.Tick(); solved.defined[v] != nil {
-			copier.Bind(v.Expr(), copier.Apply(solved.defined[v]))
+			copier.bind(v, copier.copy(solved.defined[v]))
 		}
 	}
 	for i, v := range m.Vars {
-		v.Next = copier.Apply(steps[i])
+		v.Next = copier.copy(steps[i])
 	}
 	for _, v := range r.variables {
-		current := copier.Apply(v.now.Expr())
+		current := copier.copy(v.now.Expr())
 		if s.shown = append(s.shown, shown{v.now.FullName(), v.now.Type, current}); solved.defined[v.now] != nil && current.Sort() != nil {
 			m.Defines = append(m.Defines, ir.Define{Component: v.now.Component, Name: v.now.Name, Expr: current})
 		}
 	}
-	return copier.Apply
+	return copier.copy
 }
 
 // setInitial gives a variable its own initial value where the constraints fix one.

@@ -53,5 +53,6 @@ func Read(source *diag.File, meter *limit.Meter) *Reader {
 	r.addAssignments()
 	r.addConstraints()
 	r.listProperties()
+	r.restoreNames(source)
 	return r
 }
