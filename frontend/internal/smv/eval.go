@@ -25,6 +25,7 @@ type context struct {
 	scope      *entity
 	underNext  bool
 	allowsPast bool
+	unrolled   int // steps of bounded operators
 	footprint
 	peculiar peculiarity
 }

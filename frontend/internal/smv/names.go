@@ -75,15 +75,18 @@ func (e *entity) irName() (component, name string) {
 	return owner.nameIn(nil), e.nameIn(owner)
 }
 
+// adopt declares a part of e. As in NuSMV, x.f may be declared beside a variable x, with which it has nothing to do.
 func (e *entity) adopt(key string, child *entity) {
-	if e.kind != instanceEntity && e.kind != prefixEntity {
-		diag.Fail(child.pos, "%s is already declared, on line %d, and is no instance of a module", e, e.pos.Line())
+	isArray := e.shape != nil && e.shape.kind == arrayShape
+	if key[0] == '[' && (isArray || e.body != nil) {
+		diag.Fail(child.pos, "%s is already declared, on line %d, so %[1]s%[3]s cannot be", e, e.pos.Line(), key)
 	}
 	switch first := e.children[key]; {
 	case first == nil:
-	case first.kind == prefixEntity && child.kind == instanceEntity:
-		for inner, grandchild := range first.children {
-			child.adopt(inner, grandchild)
+	case first.kind == prefixEntity && (child.body == nil || !child.body.isPlace()):
+		child.parent, child.key = e, key
+		for _, inner := range slices.Sorted(maps.Keys(first.children)) {
+			child.adopt(inner, first.children[inner])
 		}
 	default:
 		diag.Fail(child.pos, "%s is already declared, on line %d", first, first.pos.Line())

@@ -168,7 +168,7 @@ func (r *Reader) formula(e *expr) *ir.Formula {
 		return temporal(op, args...)
 	}
 	// A bounded operator is unrolled from its last step back to now.
-	r.spend(e.window.last, e.pos)
+	r.unroll(e)
 	goal := args[len(args)-1]
 	f := goal
 	for step := e.window.last - 1; step >= 0; step-- {
@@ -182,6 +182,14 @@ func (r *Reader) formula(e *expr) *ir.Formula {
 		}
 	}
 	return f
+}
+
+// unroll counts the steps of a bounded operator that is about to be written out.
+func (r *Reader) unroll(e *expr) {
+	r.spend(e.window.last, e.pos)
+	if r.unrolled += e.window.last; r.unrolled > maxSteps {
+		diag.Fail(e.pos, "the bounded operators of this property come to more than %d steps", maxSteps)
+	}
 }
 
 // previous returns a monitor that holds what e was one step ago, and at the start a given value.
@@ -209,6 +217,7 @@ func (r *Reader) remembered(e *expr) value {
 	case e.op == "Y" || e.op == "Z":
 		result = r.previous(goal, false)
 	case e.window != nil:
+		r.unroll(e)
 		for step := e.window.last - 1; step >= 0; step-- {
 			if result = r.previous(result, false); step >= e.window.first {
 				result = r.b.Or(goal, result)

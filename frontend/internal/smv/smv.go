@@ -19,6 +19,7 @@ import (
 const (
 	maxCopies = 1_000_000  // variables, or instances
 	maxNodes  = 10_000_000 // tokens, or operators once modules and arrays are written out
+	maxSteps  = 10_000     // that the bounded operators of one property unroll
 )
 
 // A Reader holds one file, from Read to Lower.

@@ -15,6 +15,7 @@ type storage struct {
 	inputs    []*ir.Var
 	byVar     map[*ir.Var]*variable // by now and by later
 	scalars   int
+	arrays    int // with the rows of other arrays
 }
 
 // A layout is a shape with its bounds computed: a scalar, or an array if it has an element.
@@ -88,14 +89,18 @@ func (r *Reader) layOut(e *entity) {
 	}
 	defer r.enter(e)()
 	e.layout = r.layoutOf(e.shape)
-	count := num.Of(1)
+	count, rows := num.Of(1), num.Of(0)
 	for l := e.layout; l.element != nil; l = l.element {
-		count = count.Mul(l.indices.Size())
+		count, rows = count.Mul(l.indices.Size()), rows.Add(count)
 	}
-	if num.Of(int64(maxCopies - r.scalars)).Less(count) {
-		diag.Fail(e.pos, "with %s written out, the model has more than %d variables", e, maxCopies)
+	add := func(total *int, more ir.Int, what string) {
+		if num.Of(int64(maxCopies - *total)).Less(more) {
+			diag.Fail(e.pos, "with %s written out, the model has more than %d %s", e, maxCopies, what)
+		}
+		*total += more.Index()
 	}
-	r.scalars += count.Index()
+	add(&r.scalars, count, "variables")
+	add(&r.arrays, rows, "arrays")
 }
 
 func (r *Reader) layoutOf(s *shape) *layout {
