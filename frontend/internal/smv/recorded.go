@@ -7,6 +7,7 @@ package smv
 //	INVARSPEC NAME time_1 := x < 9;
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -16,22 +17,23 @@ import (
 
 var emittedHeader = regexp.MustCompile(`^-- modelc [0-9]+ \{`)
 
-// restoreNames leaves a name alone if the comment is about something else, or if two properties would share it.
+// restoreNames leaves a name alone if the comment is about something else, and all of them if two would become one.
 func (r *Reader) restoreNames(source *diag.File) {
 	if !emittedHeader.MatchString(source.Text) {
 		return
 	}
-	taken := map[string]bool{}
-	for _, p := range r.Properties {
-		taken[p.Name] = true
+	names, taken := make([]string, len(r.Properties)), map[string]bool{}
+	for i, p := range r.Properties {
+		if names[i] = p.Name; p.Pos.Column() == 1 {
+			names[i] = cmp.Or(recordedName(source.At(p.Pos.Line()-1, 1).SourceLine(), p.Name), p.Name)
+		}
+		if taken[names[i]] {
+			return
+		}
+		taken[names[i]] = names[i] != ""
 	}
-	for _, p := range r.Properties {
-		if p.Pos.Column() > 1 {
-			continue // the comment belongs to what starts the line
-		}
-		if name := recordedName(source.At(p.Pos.Line()-1, 1).SourceLine(), p.Name); name != "" && !taken[name] {
-			p.Name, taken[name] = name, true
-		}
+	for i, p := range r.Properties {
+		p.Name = names[i]
 	}
 }
 
@@ -40,7 +42,7 @@ var distinguisher = regexp.MustCompile(`^(_[0-9]+)?$`)
 // recordedName returns the name with which a comment starts, if id is how SMV has to spell that. Else it returns "".
 func recordedName(line, id string) string {
 	comment, isComment := strings.CutPrefix(line, "-- ")
-	if !isComment {
+	if !isComment || id == "" {
 		return ""
 	}
 	for i, c := range comment {
