@@ -34,11 +34,12 @@ type context struct {
 type footprint struct {
 	input  *entity // one that is read
 	next   *expr   // a use of next
+	isStep bool    // it reads an input or a next value that the state does not settle
 	height int     // of the tree, with defines written out
 }
 
 func (f footprint) join(g footprint) footprint {
-	return footprint{cmp.Or(f.input, g.input), cmp.Or(f.next, g.next), max(f.height, g.height)}
+	return footprint{cmp.Or(f.input, g.input), cmp.Or(f.next, g.next), f.isStep || g.isStep, max(f.height, g.height)}
 }
 
 // spend counts operators that are about to be made.
@@ -144,7 +145,7 @@ func (r *Reader) nextValue(e *expr) value {
 	if r.input != nil {
 		diag.Fail(e.pos, "the input %s has no next value", r.input)
 	}
-	outer.footprint, outer.peculiar = outer.join(footprint{next: e, height: r.height}), cmp.Or(outer.peculiar, r.peculiar)
+	outer.footprint, outer.peculiar = outer.join(footprint{next: e, isStep: r.isStep, height: r.height}), cmp.Or(outer.peculiar, r.peculiar)
 	r.context = outer
 	return v
 }

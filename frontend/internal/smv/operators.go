@@ -88,6 +88,8 @@ func (r *Reader) equality(e *expr, x, y value) *ir.Expr {
 		diag.Fail(e.pos, "%s does not apply to arrays", e.op)
 	case t.isSet && e.op != "in":
 		panic(diag.Errorf(e.pos, "%s does not apply to %s", e.op, t).WithHint("test a value with in"))
+	case e.op != "in" && (x.typ == symbolType && y.typ == integerType || x.typ == integerType && y.typ == symbolType):
+		panic(clash(x, y, e.pos))
 	}
 	holds := r.included(x.term, y.term)
 	if x.options+y.options == 0 {

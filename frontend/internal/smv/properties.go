@@ -78,7 +78,7 @@ func (r *Reader) claimOf(p placed) claim {
 	switch {
 	case !c.isInvariant:
 		c.formula = r.stateFormula(c.formula, p.section == "LTLSPEC", p.pos)
-	case r.input != nil || r.next != nil:
+	case r.isStep:
 		c.formula = ir.NewAtom(r.previous(c.formula.Condition(), true))
 	}
 	c.monitors = r.draft.Vars[before:]

@@ -76,8 +76,8 @@ func (r *Reader) target(place *expr) *entity {
 func (r *Reader) assign(p placed, target *entity, source value) {
 	r.spend(1, p.pos)
 	own := value{typ: target.layout.typ, term: &term{}}
-	if source.kind != own.kind && (source.kind > symbolKind || own.kind > symbolKind || source.kind == booleanKind || own.kind == booleanKind) ||
-		source.kind == wordKind && source.typ != own.typ {
+	isAlike := source.kind == own.kind || source.kind.isEnumerable() && own.kind.isEnumerable()
+	if !isAlike || source.kind == wordKind && source.typ != own.typ {
 		panic(mismatch(p.body.pos, source, own.typ, "%s is %s, and cannot be given %s", target, own.typ, source.typ))
 	}
 	if target.cells != nil {

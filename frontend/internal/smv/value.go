@@ -15,22 +15,26 @@ type kind uint8
 const (
 	booleanKind kind = iota
 	integerKind
-	symbolKind // symbols, which may be mixed with integers
+	symbolKind
 	wordKind
 	arrayKind
 )
 
+func (k kind) isEnumerable() bool { return k == integerKind || k == symbolKind }
+
 type typ struct {
-	kind   kind
-	isSet  bool
-	signed bool
-	width  int
+	kind    kind
+	isSet   bool
+	isMixed bool // of symbols: there may be integers among them
+	signed  bool
+	width   int
 }
 
 var (
 	booleanType = typ{kind: booleanKind}
 	integerType = typ{kind: integerKind}
 	symbolType  = typ{kind: symbolKind}
+	mixedType   = typ{kind: symbolKind, isMixed: true}
 	arrayType   = typ{kind: arrayKind}
 )
 
@@ -102,10 +106,10 @@ func join(x, y value, pos diag.Pos) typ {
 	t, u := x.typ, y.typ
 	t.isSet, u.isSet = t.isSet || u.isSet, t.isSet || u.isSet
 	switch {
-	case t == u || t.kind == symbolKind && u.kind == integerKind:
+	case t == u:
 		return t
-	case t.kind == integerKind && u.kind == symbolKind:
-		return u
+	case t.kind.isEnumerable() && u.kind.isEnumerable():
+		return typ{kind: symbolKind, isMixed: true, isSet: t.isSet}
 	}
 	panic(clash(x, y, pos))
 }

@@ -77,7 +77,7 @@ func (r *Reader) addScheduler() {
 		}
 		running := &entity{kind: defineEntity, pos: p.pos}
 		isPicked := r.b.Eq(scheduler.Expr(), r.b.Const(scheduler.Type, num.Of(int64(i))))
-		picked := &reading{scalar(booleanType, isPicked), footprint{input: running}}
+		picked := &reading{scalar(booleanType, isPicked), footprint{input: running, isStep: true}}
 		running.readings = [2]*reading{picked, picked}
 		p.adopt("running", running)
 	}
@@ -148,8 +148,11 @@ func (r *Reader) enumerationOf(members []*expr) *layout {
 		}
 		names, listed[name] = append(names, name), true
 	}
-	if len(numbers) < len(names) {
+	if len(numbers) == 0 {
 		return &layout{typ: symbolType, stored: r.enumeration(names)}
+	}
+	if len(numbers) < len(names) {
+		return &layout{typ: mixedType, stored: r.enumeration(names)}
 	}
 	span := ir.Interval{Lo: slices.MinFunc(numbers, ir.Int.Cmp), Hi: slices.MaxFunc(numbers, ir.Int.Cmp)}
 	if width, _ := span.Bits(); width <= 64 && span.Size().Eq(num.Of(int64(len(numbers)))) {
@@ -189,8 +192,9 @@ func (r *Reader) readVariable(e *entity) value {
 		}
 		return array
 	case v.later == nil:
-		r.footprint.input = e
-	case r.underNext:
+		r.input, r.isStep = e, !v.now.Type.Values().IsPoint()
+	case r.underNext && e.section != "FROZENVAR":
+		r.isStep = !v.now.Type.Values().IsPoint()
 		return scalar(e.layout.typ, v.later.Expr())
 	}
 	return scalar(e.layout.typ, e.variable.now.Expr())
