@@ -12,7 +12,8 @@ import (
 // markCounters marks the enumerations that jump from symbol to symbol, if together they behave as a sequential program's do:
 // they reach few of their combinations, and a step from one changes little of the data.
 func markCounters(m *ir.Model, meter *limit.Meter) {
-	const edgesPerSymbol, mostWork = 16, 200_000_000
+	// A few interleaved processes reach most combinations, but so small a graph still beats one large relation.
+	const smallGraph, edgesPerSymbol, mostWork = 1024, 16, 200_000_000
 	var counters []*ir.Var
 	symbols := 0
 	for _, v := range m.Vars {
@@ -23,7 +24,7 @@ func markCounters(m *ir.Model, meter *limit.Meter) {
 	if len(counters) == 0 {
 		return
 	}
-	graph := control.Unfold(m, min(edgesPerSymbol*symbols, mostWork/m.Builder().Count()), meter)
+	graph := control.Unfold(m, min(max(smallGraph, edgesPerSymbol*symbols), mostWork/m.Builder().Count()), meter)
 	updates := 0
 	for _, e := range graph.Edges {
 		updates += len(e.Updates)
