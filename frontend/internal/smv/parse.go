@@ -12,7 +12,7 @@ import (
 type parser struct {
 	lexer
 	meter      *limit.Meter
-	next       token
+	last, next token
 	tokens     int
 	depth      int
 	untilEnds  bool             // U belongs to an enclosing E[ or A[
@@ -31,7 +31,7 @@ func (p *parser) advance() token {
 		diag.Fail(p.next.pos, "the file has more than %d tokens", maxNodes)
 	}
 	t := p.next
-	if p.next = p.scan(); p.transcript != nil {
+	if p.last, p.next = t, p.scan(); p.transcript != nil {
 		if t.afterSpace {
 			p.transcript.WriteByte(' ')
 		}
@@ -58,8 +58,23 @@ func (p *parser) expect(keyword string) {
 	}
 }
 
+// nuXmvSections are ordinary names to NuSMV, so they are recognised only once parsing has failed at or after one.
+var nuXmvSections = wordSet("PRED PREDICATES MIRROR URGENT PARSYNTH")
+
+// m4Macros are what a file for NuSMV -pre m4 starts with.
+var m4Macros = wordSet("define dnl include divert changequote changecom ifdef")
+
 func (p *parser) expected(what string) *diag.Error {
+	for _, t := range []token{p.last, p.next} {
+		if nuXmvSections[t.text] {
+			return diag.Errorf(t.pos, "nuXmv's section %s is not supported", t.text)
+		}
+	}
 	switch t := p.next; {
+	case p.last.kind == endToken && m4Macros[strings.TrimRight(t.text, "-")]:
+		return diag.Errorf(t.pos, "m4 macros are not supported").WithHint("run the file through m4 first")
+	case t.text == "@" && strings.HasPrefix(p.rest, "TIME_DOMAIN"):
+		return diag.Errorf(t.pos, "nuXmv's timed models (@TIME_DOMAIN) are not supported")
 	case t.kind == endToken:
 		return diag.Errorf(t.pos, "expected %s, found the end of the text", what)
 	case t.text == "#":
