@@ -34,6 +34,8 @@ type Output struct {
 	// Names gives the emitted name of each variable and choice, by its FullName.
 	// ISPL and Reactive Modules add _b0, _b1 and so on for the bits of a word, and name only the choices that they need.
 	Names map[string]string
+	// Symbols gives the emitted name of each value of an enumeration. Only SMV has it.
+	Symbols map[string]string
 	// Properties gives the emitted name of each of the model's properties, in their order. ISPL numbers them.
 	Properties []string
 }
@@ -86,7 +88,7 @@ func Emit(ctx context.Context, m *ir.Model, options Options) (output *Output, er
 
 func emitSMV(m *ir.Model, _ Options, meter *limit.Meter) *Output {
 	text := nuxmv.Write(m, meter)
-	return &Output{Files: []File{{".smv", text.Data}}, Names: text.Names, Properties: text.Properties}
+	return &Output{Files: []File{{".smv", text.Data}}, Names: text.Names, Symbols: text.Symbols, Properties: text.Properties}
 }
 
 func emitISPL(m *ir.Model, _ Options, meter *limit.Meter) *Output {

@@ -37,8 +37,9 @@ type names struct {
 	vars      map[*ir.Var]string
 	defines   []string
 	symbols   map[*ir.Type][]string // only of the enumerations that are declared; the others are written as numbers
-	parameter string                // by which a module reaches the root
-	anywhere  *ident.Scope          // the names of all modules
+	symbolIDs map[string]string
+	parameter string       // by which a module reaches the root
+	anywhere  *ident.Scope // the names of all modules
 	global    *ident.Scope
 	renamed   [][2]string
 }
@@ -115,6 +116,7 @@ func (n *names) nameDefines(m *ir.Model) {
 
 func (n *names) nameSymbols(vars []*ir.Var) {
 	ids := map[string]string{}
+	n.symbolIDs = ids
 	for _, v := range vars {
 		if n.symbols[v.Type] != nil {
 			continue

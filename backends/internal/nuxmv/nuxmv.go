@@ -17,6 +17,7 @@ import (
 type Text struct {
 	Data       []byte
 	Names      map[string]string
+	Symbols    map[string]string
 	Properties []string
 }
 
@@ -56,7 +57,7 @@ func Write(source *ir.Model, meter *limit.Meter) Text {
 		home.body = w.out
 	}
 	w.constraints()
-	text := Text{Properties: w.properties(), Names: map[string]string{}}
+	text := Text{Properties: w.properties(), Names: map[string]string{}, Symbols: w.symbolIDs}
 	w.root.body, w.out = w.out, nil
 
 	size := 0
