@@ -2,7 +2,10 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,19 +16,36 @@ import (
 
 func (t *tool) checkCommand() *cli.Command {
 	return command(cli.Command{
-		Name: "check", Usage: "decide the properties of models", ArgsUsage: "FILE|FOLDER...", Action: t.check,
-		Description: "Example: modelc check escrow.c -p 'AG EF held = 0'",
+		Name: "check", Usage: "decide the properties of models", ArgsUsage: "FILE|FOLDER|@LIST...", Action: t.check,
+		Description: examples(
+			"modelc check escrow.c -p 'AG EF held = 0'",
+			"modelc check contracts/ --timeout 1m --format junit > results.xml",
+			"modelc check @models.txt --shard 2/8 --format json > shard-2.json"),
 		Flags: slices.Concat(readingFlags(), []cli.Flag{
 			oneOf("engine", "the `ENGINE` that decides", true, checker.Engines()...),
 			oneOf("strategies", "the `MEMORY` of the strategies in an equilibrium", true, "recall", "memoryless"),
-			oneOf("format", "the `FORMAT` of the report", true, "text", "json"),
+			formatFlag(),
 			&cli.StringFlag{Name: "evidence", Usage: "save each trace or strategy as `FOLDER`/MODEL/PROPERTY.json and .dot"},
 			&cli.BoolFlag{Name: "states", Usage: "count the reachable states", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "abstract", Usage: "decide each property on a smaller game with the same verdict", DisableDefaultText: true},
-			&cli.StringSliceFlag{Name: "expect-fail", Usage: "exit 0 if the property `NAME` fails, and 1 if it holds"},
-			&cli.BoolFlag{Name: "strict", Usage: "exit 1 on a warning", DisableDefaultText: true},
-		}, limitFlags()),
+			expectFailFlag(), strictFlag(),
+		}, batchFlags(), limitFlags()),
 	})
+}
+
+func (t *tool) workerCommand() *cli.Command {
+	return command(cli.Command{Name: run.WorkerCommand, Hidden: true, Action: func(c *cli.Context) error { return run.Serve(c.Context, t.stdin, t.stdout) }})
+}
+
+func expectFailFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "expect-fail", Usage: "exit 0 if the property `NAME` fails, and 1 if it holds"}
+}
+
+func batchFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "use `N` cores", Value: runtime.GOMAXPROCS(0), DefaultText: "all", Base: 10},
+		&cli.StringFlag{Name: "shard", Usage: "take only part `I/N` of the models; I counts from 0 or from 1"},
+	}
 }
 
 func (t *tool) check(c *cli.Context) error {
@@ -33,45 +53,68 @@ func (t *tool) check(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if !c.Args().Present() {
-		return misuse(c, "name a file or a folder to check")
+	common := &run.Check{
+		Reading: reading(c), Limits: bounds, Engine: c.String("engine"), CountStates: c.Bool("states"), ExpectFail: names(c, "expect-fail"),
+		Abstract: c.Bool("abstract"), Strategies: c.String("strategies"), Strict: c.Bool("strict"),
 	}
-	writers := []report.Writer{report.NewText(t.stdout)}
-	if c.String("format") == "json" {
-		writers[0] = report.NewJSON(t.stdout)
+	batch, err := t.batch(c, common)
+	if err != nil {
+		return err
 	}
-	if c.IsSet("evidence") {
-		writers = append(writers, report.NewEvidence(c.String("evidence")))
+	var unmatched []string
+	if batch.Shard.Count <= 1 { // else another shard may have them
+		unmatched = slices.Clone(common.ExpectFail)
 	}
-	job := run.Check{
-		Reading: reading(c), Limits: bounds, Engine: c.String("engine"), CountStates: c.Bool("states"), ExpectFail: names(c, "expect-fail"), Stdin: t.stdin,
-		WholeEvidence: c.IsSet("evidence"), Abstract: c.Bool("abstract"), Strategies: c.String("strategies"),
-	}
-	unmatched := slices.Clone(job.ExpectFail)
-	job.Run(c.Context, c.Args().Slice(), func(m *report.Model) {
-		if t.status = t.status.Worst(m.Status(c.Bool("strict"))); m.Err != nil {
-			t.fail(m.Err)
-			unmatched = nil
-		}
-		for _, w := range writers {
-			if err := w.Add(m); err != nil {
-				t.fail(err)
-			}
-		}
-		for _, warning := range m.Warnings {
-			fmt.Fprintln(t.stderr, report.Warning(m.File, warning))
-		}
-		for _, p := range m.Properties {
-			unmatched = slices.DeleteFunc(unmatched, func(name string) bool { return name == p.Name })
-		}
+	out := t.newOutput(c, batch.Shard)
+	err = batch.Run(c.Context, func(m *report.Model) {
+		out.add(m)
+		unmatched = slices.DeleteFunc(unmatched, func(name string) bool {
+			return m.Error != nil || slices.ContainsFunc(m.Properties, func(p report.Property) bool { return p.Name == name })
+		})
 	})
-	for _, w := range writers {
-		if err := w.Close(); err != nil {
-			return err
+	if err != nil {
+		return err
+	}
+	if err = out.close(); err == nil && len(unmatched) > 0 {
+		err = fmt.Errorf("--expect-fail: there is no property called %s", unmatched[0])
+	}
+	return err
+}
+
+// batch finds the models that the operands stand for.
+func (t *tool) batch(c *cli.Context, common *run.Check) (b run.Batch, err error) {
+	b = run.Batch{Jobs: c.Int("jobs"), SharesMemory: !c.IsSet("max-memory"), Evidence: c.String("evidence"), Stdin: t.stdin}
+	if b.Shard, err = shard(c); err != nil {
+		return b, err
+	}
+	if b.Jobs < 1 {
+		return b, misuse(c, "--jobs must be at least 1")
+	}
+	if !c.Args().Present() {
+		return b, misuse(c, "name a file or a folder to check")
+	}
+	for _, operand := range c.Args().Slice() {
+		if list, isList := strings.CutPrefix(operand, "@"); isList {
+			b.Models = append(b.Models, readList(list, common)...)
+		} else {
+			b.Models = append(b.Models, run.Entry{Path: operand, Check: common})
 		}
 	}
-	if len(unmatched) > 0 {
-		return fmt.Errorf("--expect-fail: there is no property called %s", unmatched[0])
+	b.Models = run.Expand(b.Models)
+	b.Shard.Models = len(b.Models)
+	return b, nil
+}
+
+// shard takes 0/N for N/N, since Kubernetes counts from 0 and GNU parallel from 1.
+func shard(c *cli.Context) (report.Shard, error) {
+	if !c.IsSet("shard") {
+		return report.Shard{}, nil
 	}
-	return nil
+	first, second, _ := strings.Cut(c.String("shard"), "/")
+	index, errIndex := strconv.Atoi(first)
+	count, errCount := strconv.Atoi(second)
+	if errIndex != nil || errCount != nil || index < 0 || index > count || count < 1 || count > report.MaxShards {
+		return report.Shard{}, misuse(c, "--shard: %q is not a shard: write it like 2/8, with at most %d parts", c.String("shard"), report.MaxShards)
+	}
+	return report.Shard{Index: (index+count-1)%count + 1, Count: count}, nil
 }

@@ -97,10 +97,14 @@ func names(c *cli.Context, flag string) (all []string) {
 	return all
 }
 
+func timeoutFlag() cli.Flag {
+	return &cli.StringFlag{Name: "timeout", Usage: "give up on a model after a `DURATION` such as 30s", DefaultText: "none"}
+}
+
 func limitFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "timeout", Usage: "give up on a model after a `DURATION` such as 30s", DefaultText: "none"},
-		&cli.StringFlag{Name: "max-memory", Usage: "give up on a model that needs more than a `SIZE` such as 4G", DefaultText: "half of the machine's"},
+		timeoutFlag(),
+		&cli.StringFlag{Name: "max-memory", Usage: "give up on a model that needs more than a `SIZE` such as 4G", DefaultText: "half of the machine's, shared among jobs"},
 	}
 }
 

@@ -59,7 +59,7 @@ func (t *tool) eachGolden(c *cli.Context, compare comparison, verb string, diffe
 			result, err := compare(ctx, path, golden.Options{Root: c.String("root")})
 			switch release(); {
 			case err != nil:
-				t.fail(report.Failed(path, err).Err)
+				t.account(report.Failed(path, err))
 			case result.Diff == "":
 				matching++
 			default:

@@ -3,16 +3,18 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/report"
 )
 
@@ -21,11 +23,11 @@ func main() {
 	debug.SetMaxStack(1<<31 - 1)
 	ctx, cancel := context.WithCancelCause(context.Background())
 	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		<-interrupts
 		signal.Stop(interrupts) // a second one ends the process
-		cancel(errors.New("interrupted"))
+		cancel(limit.ErrInterrupted)
 	}()
 	os.Exit(int((&tool{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).run(ctx, os.Args)))
 }
@@ -41,18 +43,25 @@ func (t *tool) run(ctx context.Context, args []string) report.Status {
 	app := &cli.App{
 		Name:     "modelc",
 		Usage:    "verify contracts, programs and games, and emit them for nuXmv, MCMAS and Mocha",
-		Commands: []*cli.Command{t.checkCommand(), t.emitCommand(), t.goldenCommand()},
+		Commands: []*cli.Command{t.checkCommand(), t.emitCommand(), t.reportCommand(), t.goldenCommand(), t.workerCommand()},
 		Description: "Exit status: 0 all hold or match, 1 one fails or differs, 2 bad input or usage, 3 unknown.\n" +
 			"For the options of a command, run modelc COMMAND --help.",
-		Action: needCommand, OnUsageError: usageError, ExitErrHandler: func(*cli.Context, error) {},
-		DisableSliceFlagSeparator: true, HideVersion: true,
+		Action: needCommand, HideVersion: true,
 		Reader: t.stdin, Writer: t.stdout, ErrWriter: t.stderr,
 	}
-	if err := app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, args[1:])...)); err != nil {
+	if err := runApp(ctx, app, args); err != nil {
 		t.fail(err)
 	}
 	return t.status
 }
+
+// runApp keeps the library from exiting, and from splitting a formula at its commas.
+func runApp(ctx context.Context, app *cli.App, args []string) error {
+	app.OnUsageError, app.ExitErrHandler, app.DisableSliceFlagSeparator = usageError, func(*cli.Context, error) {}, true
+	return app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
+}
+
+func examples(lines ...string) string { return "Examples:\n  " + strings.Join(lines, "\n  ") }
 
 func (t *tool) fail(err error) {
 	fmt.Fprint(t.stderr, report.Diagnostic(err))
@@ -72,7 +81,7 @@ func needCommand(c *cli.Context) error {
 	}
 	return misuse(c, "unknown command %q", c.Args().First()).Suggest(c.Args().First(), func(yield func(string) bool) {
 		for _, command := range c.Command.Subcommands {
-			if !yield(command.Name) {
+			if !command.Hidden && !yield(command.Name) {
 				return
 			}
 		}

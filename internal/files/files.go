@@ -48,16 +48,21 @@ func ReadAll(name string, r io.Reader) ([]byte, error) {
 	return data, nil
 }
 
-// IsEmitted reports whether a file starts with our header, be it a damaged one.
-func IsEmitted(path string) (bool, error) {
+// Start returns enough of a file to tell whether modelc wrote it.
+func Start(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return false, Plain(path, err)
+		return nil, Plain(path, err)
 	}
 	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 128))
+	return ReadAll(path, io.LimitReader(file, 128))
+}
+
+// IsEmitted reports whether a file starts with our header, be it a damaged one.
+func IsEmitted(path string) (bool, error) {
+	start, err := Start(path)
 	if err != nil {
-		return false, Plain(path, err)
+		return false, err
 	}
 	text, err := diag.Decode(path, start)
 	if err != nil {

@@ -17,6 +17,9 @@ import (
 // ErrMemory is the cause of stopping at the memory limit.
 var ErrMemory = errors.New("memory limit reached")
 
+// ErrInterrupted is the cause of stopping at Ctrl-C.
+var ErrInterrupted = errors.New("interrupted")
+
 // A Reached error says that a limit ended the work, which leaves the answer unknown.
 type Reached struct{ Cause error }
 

@@ -2,6 +2,7 @@
 package options
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"regexp"
@@ -24,6 +25,19 @@ type Reading struct {
 	SRMLSemantics   string            `json:"srml-semantics,omitempty"`
 	WalletGuard     string            `json:"wallet-guard,omitempty"`
 	Module          string            `json:"module,omitempty"`
+}
+
+// With returns r with the options that another sets in place of its own. Defines add up.
+func (r Reading) With(other Reading) (merged Reading) {
+	if len(other.Properties)+len(other.PropertyFiles) > 0 {
+		r.Properties, r.PropertyFiles = nil, nil
+	}
+	// The JSON form has just the options that are set. Neither call can fail on these types.
+	for _, layer := range []Reading{r, other} {
+		text, _ := json.Marshal(layer)
+		json.Unmarshal(text, &merged)
+	}
+	return merged
 }
 
 // An Emission is a source, and all that decides the text that is emitted from it.

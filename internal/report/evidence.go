@@ -1,9 +1,11 @@
 package report
 
+// This file saves evidence as FOLDER/MODEL/PROPERTY.json and .dot.
+
 import (
 	"bytes"
 	"cmp"
-	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,15 +16,28 @@ import (
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/files"
+	"github.com/modelc/modelc/internal/options"
+	"github.com/modelc/modelc/internal/replay"
+	"github.com/modelc/modelc/internal/story"
 )
 
-type evidenceWriter struct {
-	folder string
-	taken  map[string]bool
-}
+// FileNames makes users' names into distinct names of files, also where the file system ignores case.
+type FileNames map[string]int
 
-// NewEvidence returns a writer that saves all evidence, whole, as FOLDER/MODEL/PROPERTY.json and .dot.
-func NewEvidence(folder string) Writer { return &evidenceWriter{folder, map[string]bool{}} }
+// Claim returns a name that it has not returned before.
+func (claims FileNames) Claim(name string) string {
+	const longest = 100
+	if name = strings.Map(safeInName, strings.ToValidUTF8(name[:min(len(name), longest)], "")); strings.HasPrefix(name, ".") {
+		name = "_" + name[1:]
+	}
+	for name = cmp.Or(name, "_"); ; {
+		key := strings.ToLower(name)
+		if claims[key]++; claims[key] == 1 {
+			return name
+		}
+		name += "-" + strconv.Itoa(claims[key])
+	}
+}
 
 // safeInName keeps letters, digits and a few signs.
 func safeInName(r rune) rune {
@@ -32,55 +47,43 @@ func safeInName(r rune) rune {
 	return '_'
 }
 
-// claim returns a new path in a folder, also where the file system ignores case.
-func (w *evidenceWriter) claim(folder, name string) string {
-	const longest = 100
-	if name = strings.Map(safeInName, strings.ToValidUTF8(name[:min(len(name), longest)], "")); strings.HasPrefix(name, ".") {
-		name = "_" + name[1:]
-	}
-	base := filepath.Join(folder, cmp.Or(name, "_"))
-	path := base
-	for n := 2; w.taken[strings.ToLower(path)]; n++ {
-		path = base + "-" + strconv.Itoa(n)
-	}
-	w.taken[strings.ToLower(path)] = true
-	return path
+// A Label says what saved evidence is for, and how to run it again. A simulated run has no property.
+type Label struct {
+	Schema  int               `json:"schema"`
+	File    string            `json:"file"`
+	Name    string            `json:"name,omitempty"`
+	Formula string            `json:"formula,omitempty"`
+	Verdict checker.Verdict   `json:"verdict,omitempty"`
+	Options options.Reading   `json:"options"`
+	Run     *replay.Recording `json:"run"`
 }
 
-func (w *evidenceWriter) Add(m *Model) error {
-	folder := w.claim(w.folder, diag.Stem(m.File))
-	for _, p := range m.Properties {
-		path := w.claim(folder, p.Name)
-		if p.Evidence == nil {
-			continue
-		}
-		text, err := evidenceText(m, p)
-		if err != nil {
-			return err
-		}
-		if err := os.MkdirAll(folder, 0o777); err != nil {
-			return files.Plain(folder, err)
-		}
-		graph := p.Evidence.Graph()
-		graph.Name = p.Name
-		if err := files.WriteAll(files.File{Path: path + ".json", Data: text}, files.File{Path: path + ".dot", Data: graph.Text()}); err != nil {
-			return err
+// Text returns one JSON object: the label's fields, and then those of the evidence.
+func (l Label) Text(told story.Evidence) []byte {
+	l.Schema = Schema
+	return slices.Concat(bytes.TrimSuffix(marshal(l, ""), []byte("\n}")), []byte(","), bytes.TrimPrefix(marshal(told, ""), []byte("{")), []byte("\n"))
+}
+
+// Save writes stem.json and stem.dot. The user did not name them, so they replace only earlier evidence.
+func (l Label) Save(stem string, told story.Evidence) error {
+	graph := told.Graph()
+	graph.Name = l.Name
+	outputs := []files.File{{Path: stem + ".json", Data: l.Text(told)}, {Path: stem + ".dot", Data: graph.Text()}}
+	for _, output := range outputs {
+		if _, err := os.Lstat(output.Path); err == nil && !isEvidence(outputs[0].Path) {
+			return diag.Errorf(diag.Pos{}, "%s: modelc did not write this file, so it does not replace it", output.Path).WithHint("give --evidence another folder")
 		}
 	}
-	return nil
+	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
+		return files.Plain(filepath.Dir(stem), err)
+	}
+	return files.WriteAll(outputs...)
 }
 
-// evidenceText returns one object: the fields that say what the evidence is for, and then its own.
-func evidenceText(m *Model, p Property) ([]byte, error) {
-	var head, body bytes.Buffer
-	err := errors.Join(newEncoder(&body).Encode(p.Evidence), newEncoder(&head).Encode(struct {
-		Schema  int             `json:"schema"`
-		File    string          `json:"file"`
-		Name    string          `json:"name"`
-		Formula string          `json:"formula"`
-		Verdict checker.Verdict `json:"verdict"`
-	}{Schema, m.File, p.Name, p.Formula, p.Verdict}))
-	return slices.Concat(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")), []byte(","), bytes.TrimPrefix(body.Bytes(), []byte("{"))), err
+func isEvidence(path string) bool {
+	if files.IsSpecial(path) {
+		return false
+	}
+	start, _ := files.Start(path)
+	return bytes.HasPrefix(start, fmt.Appendf(nil, "{\n  \"schema\": %d,\n  \"file\": ", Schema))
 }
-
-func (w *evidenceWriter) Close() error { return nil }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,24 +64,26 @@ func Warning(file, text string) string {
 	return diag.Printable(file + ": warning: " + text)
 }
 
-// A Model is the result for one file.
+// A Model is the result for one file. Its JSON form is whole: any format can be written from it.
 type Model struct {
 	File            string     `json:"file"`
+	Digest          string     `json:"sha256,omitempty"` // of the file, as it was checked
 	ReachableStates string     `json:"reachable_states,omitempty"`
 	Chain           string     `json:"chain,omitempty"`
 	Reentry         *int       `json:"reentry,omitempty"`
 	Error           *string    `json:"error"`
+	Diagnostic      string     `json:"diagnostic,omitempty"` // Error, with its source line and hint
+	Incomplete      bool       `json:"incomplete,omitempty"` // something was not found out, and the input is not at fault
+	Strict          bool       `json:"strict,omitempty"`     // a warning counts as a failure
 	Warnings        []string   `json:"warnings"`
 	Properties      []Property `json:"properties"`
-
-	Err        error `json:"-"`
-	Incomplete bool  `json:"-"` // something other than a verdict was asked for and not found
 }
 
 // A Property is one verdict.
 type Property struct {
 	Name           string          `json:"name"`
 	Formula        string          `json:"formula"`
+	Line           int             `json:"line,omitempty"` // if it stands in the model's file
 	Verdict        checker.Verdict `json:"verdict"`
 	Engine         string          `json:"engine"`
 	Seconds        float64         `json:"seconds"`
@@ -98,40 +99,26 @@ type Property struct {
 	OmittedSteps int `json:"omitted_steps,omitempty"`
 }
 
-// Failed returns the result for a file that could not be checked.
-func Failed(file string, err error) *Model {
-	if StatusOf(err) == Unknown {
-		err = fmt.Errorf("%s: %w", file, err)
+func (p *Property) UnmarshalJSON(data []byte) (err error) {
+	type plain Property
+	fields := struct {
+		*plain
+		Evidence *json.RawMessage `json:"evidence"`
+	}{plain: (*plain)(p)}
+	if err = json.Unmarshal(data, &fields); err == nil && fields.Evidence != nil {
+		p.Evidence, err = story.Decode(*fields.Evidence)
 	}
-	message := err.Error()
-	return &Model{File: file, Err: err, Error: &message, Warnings: []string{}, Properties: []Property{}}
+	return err
 }
 
-// Status returns the model's exit status. If strict, a warning counts as a failure.
-func (m *Model) Status(strict bool) Status {
-	status := OK
+func (p Property) status() Status {
 	switch {
-	case m.Err != nil:
-		return StatusOf(m.Err)
-	case strict && len(m.Warnings) > 0:
+	case p.Verdict == checker.Unknown:
+		return Unknown
+	case (p.Verdict == checker.Fails) != p.ExpectedToFail:
 		return Differs
-	case m.Incomplete:
-		status = Unknown
 	}
-	for _, p := range m.Properties {
-		if p.Verdict == checker.Unknown {
-			status = status.Worst(Unknown)
-		} else if (p.Verdict == checker.Fails) != p.ExpectedToFail {
-			return Differs
-		}
-	}
-	return status
-}
-
-// A Writer is one output format.
-type Writer interface {
-	Add(*Model) error
-	Close() error
+	return OK
 }
 
 // MaxListed is the most steps or nodes that evidence in a report may have.
@@ -140,36 +127,47 @@ const MaxListed = 10_000
 // TooLarge is the note on evidence that has more.
 const TooLarge = "the evidence has too many states or moves to list here; --evidence DIR lists it whole, within --timeout"
 
-type jsonWriter struct {
-	out    io.Writer
-	models []*Model
-}
-
-// NewJSON returns a writer of one JSON document.
-func NewJSON(out io.Writer) Writer { return &jsonWriter{out: out, models: []*Model{}} }
-
-func (w *jsonWriter) Add(m *Model) error {
-	listed := *m
-	listed.Properties = slices.Clone(m.Properties)
-	for i, p := range m.Properties {
-		if p.Evidence != nil && p.Evidence.Size() > MaxListed {
-			listed.Properties[i].Evidence, listed.Properties[i].OmittedSteps, listed.Properties[i].Note = nil, p.Evidence.Size(), TooLarge
-		}
+// listed returns p without evidence that is too large for a report.
+func (p Property) listed() Property {
+	if p.Evidence != nil && p.Evidence.Size() > MaxListed {
+		p.Evidence, p.OmittedSteps, p.Note = nil, p.Evidence.Size(), TooLarge
 	}
-	w.models = append(w.models, &listed)
-	return nil
+	return p
 }
 
-func (w *jsonWriter) Close() error {
-	return newEncoder(w.out).Encode(struct {
-		Schema int      `json:"schema"`
-		Models []*Model `json:"models"`
-	}{Schema, w.models})
+// Failed returns the result for a file that could not be checked.
+func Failed(file string, err error) *Model {
+	m := &Model{File: file, Warnings: []string{}, Properties: []Property{}}
+	m.Fail(err)
+	return m
 }
 
-func newEncoder(out io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder
+// Fail records what kept the work on the model from its end.
+func (m *Model) Fail(err error) {
+	if m.Incomplete = StatusOf(err) == Unknown; m.Incomplete {
+		err = fmt.Errorf("%s: %w", m.File, err)
+	}
+	m.Error, m.Diagnostic = new(err.Error()), Diagnostic(err)
+}
+
+// Status returns the model's exit status.
+func (m *Model) Status() (status Status) {
+	switch {
+	case m.Error != nil && !m.Incomplete:
+		return BadInput
+	case m.Strict && len(m.Warnings) > 0:
+		return Differs
+	case m.Incomplete:
+		status = Unknown
+	}
+	for _, p := range m.Properties {
+		status = status.Worst(p.status())
+	}
+	return status
+}
+
+// A Writer is one output format. It writes each model as it comes, so a batch of any length takes the same memory.
+type Writer interface {
+	Add(*Model) error
+	Close() error
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -28,7 +29,7 @@ func (w *textWriter) line(format string, args ...any) {
 }
 
 func (w *textWriter) Add(m *Model) error {
-	if m.Err != nil {
+	if m.Error != nil && len(m.Properties) == 0 {
 		w.refused++
 		return nil
 	}
@@ -124,15 +125,9 @@ func (w *textWriter) story(s *story.Story) {
 
 // step shows a step after its label, and what ran inside it after a margin.
 func (w *textWriter) step(label, margin string, step story.Step) {
-	switch {
-	case step.Call != "" && step.Note != "":
-		step.Outcome = "" // the note has it
-		w.line("%s%s: %s", label, step.Note, describeCall(step))
-	case step.Call != "":
-		w.line("%s%s", label, describeCall(step))
-	case len(step.Statements) > 0:
-		w.line("%s%s", label, step.Note)
-	default:
+	if step.Call != "" || len(step.Statements) > 0 {
+		w.line("%s%s", label, headline(step))
+	} else {
 		w.statement(label, step)
 	}
 	w.abridged(step.Statements, margin, func(_ int, inner story.Step) {
@@ -159,21 +154,11 @@ func (w *textWriter) abridged(steps []story.Step, prefix string, show func(int, 
 
 func (w *textWriter) statement(label string, step story.Step) {
 	const column, longest = 48, 160
-	text := ""
-	switch {
-	case step.Note != "":
-		text = step.Note
-	case len(step.Move) > 0:
-		text = strings.TrimPrefix(strings.Join(step.Words(), "  "), "move: ")
-	case step.Line > 0:
+	text := headline(step)
+	if text == "" && step.Line > 0 {
 		text = fmt.Sprintf("line %d: %.*s", step.Line, longest, step.Source)
-	case step.Outcome == "stuck":
-		text = "no call can return"
-	case step.Modality != "":
-		text = "in the modality " + step.Modality
-	case len(step.Changed) == 0:
-		text = "nothing changes"
 	}
+	text = cmp.Or(text, aside(step))
 	if text != "" && len(step.Changed) > 0 {
 		text += strings.Repeat(" ", max(column-utf8.RuneCountInString(text), 0)) + "  => "
 	}
@@ -181,22 +166,4 @@ func (w *textWriter) statement(label string, step story.Step) {
 		text += "  <- " + step.Error
 	}
 	w.line("%s%s", label, text)
-}
-
-func describeCall(step story.Step) string {
-	args := make([]string, len(step.Args))
-	for i, value := range step.Args {
-		args[i] = step.Params[i] + " = " + value
-	}
-	text := step.Call + "(" + strings.Join(args, ", ") + ")"
-	switch step.Outcome {
-	case "reverted":
-		text += " is reverted"
-	case "error":
-		text += " ends in an error"
-	}
-	if step.Modality != "" {
-		text += ", in the modality " + step.Modality
-	}
-	return text
 }

@@ -1,22 +1,26 @@
 package run
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/frontend"
-	"github.com/modelc/modelc/internal/files"
+	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/options"
+	"github.com/modelc/modelc/internal/replay"
 	"github.com/modelc/modelc/internal/report"
+	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/ir"
 )
 
-// A Check is the check command with its options.
+// A Check is the options with which one model is checked. It goes to a worker as JSON.
 type Check struct {
 	options.Reading
 	Limits
@@ -24,96 +28,95 @@ type Check struct {
 	CountStates bool
 	Abstract    bool
 	Strategies  string
-	ExpectFail  []string
-	// WholeEvidence lists strategies that are too large for a report.
-	WholeEvidence bool
-	Stdin         io.Reader
+	Strict      bool
+	// The model must have the properties in OwnExpectFail. Those in ExpectFail may belong to other models.
+	ExpectFail, OwnExpectFail []string
 }
 
-// Run checks each file, and each model under each folder. One bad file never stops the others.
-func (c Check) Run(ctx context.Context, paths []string, done func(*report.Model)) {
-	for _, path := range paths {
-		models, err := c.expand(path)
-		if err != nil {
-			done(report.Failed(path, err))
-		}
-		for _, model := range models {
-			done(c.one(ctx, model))
-		}
-	}
+// A task is the work on one model.
+type task struct {
+	Check
+	Path     []byte // JSON would change a string that is not UTF-8
+	Stdin    []byte
+	Jobs     int
+	Evidence string        // the model's own folder, or ""
+	Refusal  *report.Model // the result, if it is known beforehand
 }
 
-func (c Check) expand(path string) ([]string, error) {
-	if path == Stdin || !files.IsFolder(path) {
-		return []string{path}, nil
+func (t task) do(ctx context.Context) *report.Model {
+	if t.Refusal != nil {
+		return t.Refusal
 	}
-	models, err := files.Walk(path, func(file string) (bool, error) {
-		if !frontend.HasModelExtension(file) {
-			return false, nil
-		}
-		// A file that cannot be read is kept, to be reported in its turn.
-		emitted, _ := files.IsEmitted(file)
-		if emitted {
-			return false, nil
-		}
-		data, err := files.Read(file)
-		language := frontend.LanguageOf(file, data)
-		return err != nil || language != "" && (c.Language == "" || language == c.Language), nil
-	})
-	if err == nil && len(models) == 0 {
-		err = fmt.Errorf("%s: there is no model in this folder", path)
+	model := &report.Model{File: string(t.Path), Strict: t.Strict, Warnings: []string{}, Properties: []report.Property{}}
+	if err := t.check(ctx, model); err != nil {
+		model.Fail(err)
 	}
-	return models, err
+	return model
 }
 
-func (c Check) one(ctx context.Context, path string) *report.Model {
-	in, err := read(path, c.Reading, c.Stdin)
+func (t task) check(ctx context.Context, model *report.Model) (err error) {
+	defer limit.Catch(&err)
+	in, err := read(model.File, t.Reading, bytes.NewReader(t.Stdin))
 	if err != nil {
-		return report.Failed(path, err)
+		return err
 	}
-	ctx, release := c.Bind(ctx)
+	model.Digest = fmt.Sprintf("%x", sha256.Sum256(in.data))
+	ctx, release := t.Bind(ctx)
 	defer release()
 	source, err := in.load(ctx)
 	if err != nil {
-		return report.Failed(path, err)
+		return err
 	}
-	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: c.Engine, MaxMemory: c.forEngines(), CountStates: c.CountStates, Abstract: c.Abstract, Strategies: c.Strategies})
+	for _, name := range t.OwnExpectFail {
+		if !slices.ContainsFunc(source.Model.Properties, func(p ir.Property) bool { return p.Name == name }) {
+			return diag.Errorf(diag.Pos{}, "%s: --expect-fail: there is no property called %s", model.File, name)
+		}
+	}
+	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: t.Engine, MaxMemory: t.forEngines(), CountStates: t.CountStates, Abstract: t.Abstract, Strategies: t.Strategies})
 	if err != nil {
-		return report.Failed(path, err)
+		return err
 	}
-	model := &report.Model{File: path, Reentry: source.Reentry, Chain: source.Chain, Warnings: append([]string{}, slices.Concat(source.Warnings, found.Warnings)...), Properties: []report.Property{}}
-	if model.Incomplete = c.CountStates && found.ReachableStates == nil; found.ReachableStates != nil {
+	model.Reentry, model.Chain, model.Warnings = source.Reentry, source.Chain, append(model.Warnings, slices.Concat(source.Warnings, found.Warnings)...)
+	if model.Incomplete = t.CountStates && found.ReachableStates == nil; found.ReachableStates != nil {
 		model.ReachableStates = found.ReachableStates.String()
 	}
 	if len(found.Results) == 0 {
 		model.Warnings = append(model.Warnings, "the model has no property")
 	}
 	for i, result := range found.Results {
-		p := source.Model.Properties[i]
-		property := report.Property{
-			Name: p.Name, Formula: p.Text, Verdict: result.Verdict, Engine: result.Engine, Seconds: float64(result.Time.Microseconds()) / 1e6,
-			ConcreteStates: result.ConcreteStates, AbstractStates: result.AbstractStates,
-			Reason: result.Reason, ExpectedToFail: slices.Contains(c.ExpectFail, p.Name),
+		property := t.property(ctx, source, i, result)
+		if pos := source.Model.Properties[i].Pos; pos.Filename() == in.name {
+			property.Line = pos.Line()
 		}
-		if result.Trace != nil {
-			c.explain(ctx, source, i, result.Trace, &property)
-			model.Incomplete = model.Incomplete || c.WholeEvidence && property.Evidence == nil
-		}
-		if property.Verdict != checker.Unknown {
-			property.Summary = source.Summarize(i, result.Verdict == checker.Holds, property.Evidence)
-		}
-		if result.NoEquilibrium {
-			property.Summary = "The game has no equilibrium."
-		}
+		model.Incomplete = model.Incomplete || t.Evidence != "" && result.Trace != nil && property.Evidence == nil
 		model.Properties = append(model.Properties, property)
 	}
-	return model
+	return t.saveEvidence(source, found, model)
+}
+
+func (t task) property(ctx context.Context, source *frontend.Source, index int, result checker.Result) report.Property {
+	p := source.Model.Properties[index]
+	property := report.Property{
+		Name: p.Name, Formula: p.Text, Verdict: result.Verdict, Engine: result.Engine, Seconds: float64(result.Time.Microseconds()) / 1e6,
+		ConcreteStates: result.ConcreteStates, AbstractStates: result.AbstractStates,
+		Reason: result.Reason, ExpectedToFail: slices.Contains(t.ExpectFail, p.Name) || slices.Contains(t.OwnExpectFail, p.Name),
+	}
+	if result.Trace != nil {
+		t.explain(ctx, source, index, result.Trace, &property)
+	}
+	if property.Verdict != checker.Unknown {
+		property.Summary = source.Summarize(index, result.Verdict == checker.Holds, property.Evidence)
+	}
+	if result.NoEquilibrium {
+		property.Summary = "The game has no equilibrium."
+	}
+	return property
 }
 
 // explain adds the evidence. A limit costs only that, but a strategy that is wrong costs the verdict.
-func (c Check) explain(ctx context.Context, source *frontend.Source, index int, trace *ir.Trace, p *report.Property) {
+func (t task) explain(ctx context.Context, source *frontend.Source, index int, trace *ir.Trace, p *report.Property) {
 	options := frontend.ExplainOptions{MaxNodes: report.MaxListed}
-	if c.WholeEvidence {
+	if t.Evidence != "" {
 		options.MaxNodes = 0
 	}
 	switch told, err := source.Explain(ctx, index, trace, options); {
@@ -126,4 +129,33 @@ func (c Check) explain(ctx context.Context, source *frontend.Source, index int, 
 	default:
 		p.Verdict, p.Reason = checker.Unknown, fmt.Sprintf("internal error: the evidence of the %s engine was rejected: %v", p.Engine, err)
 	}
+}
+
+func (t task) saveEvidence(source *frontend.Source, found *checker.Report, model *report.Model) error {
+	names := report.FileNames{}
+	for i, p := range model.Properties {
+		stem := filepath.Join(t.Evidence, names.Claim(p.Name))
+		if t.Evidence == "" || p.Evidence == nil {
+			continue
+		}
+		label := report.Label{
+			File: model.File, Name: p.Name, Formula: p.Formula, Verdict: p.Verdict,
+			Options: standalone(t.Reading, source.Model), Run: replay.Record(source.Model, found.Results[i].Trace),
+		}
+		if err := label.Save(stem, p.Evidence); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// standalone returns options that give the same model and name no file.
+func standalone(r options.Reading, m *ir.Model) options.Reading {
+	if len(r.PropertyFiles) > 0 {
+		r.Properties, r.PropertyFiles = nil, nil
+		for _, p := range m.Properties {
+			r.Properties = append(r.Properties, syntax.Quote(p.Name)+": "+p.Text)
+		}
+	}
+	return r
 }

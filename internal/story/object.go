@@ -1,6 +1,10 @@
 package story
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+)
 
 // An Object is a JSON object that keeps the order of its members.
 type Object[V any] []Member[V]
@@ -27,6 +31,22 @@ func (members Object[V]) MarshalJSON() ([]byte, error) {
 		out = append(append(append(out, name...), ':'), value...)
 	}
 	return append(out, '}'), nil
+}
+
+func (members *Object[V]) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return errors.New("expected an object")
+	}
+	for *members = (Object[V]{}); decoder.More(); {
+		name, err := decoder.Token()
+		var value V
+		if err = errors.Join(err, decoder.Decode(&value)); err != nil {
+			return err
+		}
+		*members = members.With(name.(string), value)
+	}
+	return nil
 }
 
 // With returns the object with one more member.

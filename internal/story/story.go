@@ -2,6 +2,7 @@
 package story
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -16,6 +17,19 @@ type Evidence interface {
 	// Lines tells the part that is no trace, if it has one.
 	Lines() []string
 	Graph() *dot.Graph
+}
+
+// Decode reads evidence back from its JSON form.
+func Decode(data []byte) (Evidence, error) {
+	var kind struct{ Composition *bool }
+	if err := json.Unmarshal(data, &kind); err != nil {
+		return nil, err
+	}
+	var told Evidence = &Story{}
+	if kind.Composition != nil {
+		told = &Composition{}
+	}
+	return told, json.Unmarshal(data, told)
 }
 
 // A Story is a trace. Step 0 gives every variable.
@@ -114,6 +128,15 @@ func (changes Changes) MarshalJSON() ([]byte, error) {
 		members[i] = Member[string](c)
 	}
 	return members.MarshalJSON()
+}
+
+func (changes *Changes) UnmarshalJSON(data []byte) error {
+	var members Object[string]
+	err := members.UnmarshalJSON(data)
+	for _, m := range members {
+		*changes = append(*changes, Change(m))
+	}
+	return err
 }
 
 // Lines gives each change as name = value.

@@ -47,14 +47,14 @@ type explainer struct {
 // Explain stops with limit.Stop, also at the budget. An error means that the solution is wrong.
 func (g *Lean) Explain(trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (story.Evidence, error) {
 	x := &explainer{Lean: g, solution: trace.Game, start: trace.States[0], budget: budget, meter: meter, ids: map[string]int{}, ranks: map[string]int{}}
-	told := &composition{Exists: x.solution.Holds(x.solution.Formula, x.start), Services: namesOf(g.services)}
+	told := &story.Composition{Exists: x.solution.Holds(x.solution.Formula, x.start), Services: namesOf(g.services)}
 	expand := x.delegate
 	if x.id(make(configuration, len(g.states))); !told.Exists {
 		expand, told.Depth = x.defeat, new(x.rank(x.found[0]))
 	}
 	for i := 0; i < len(x.found); i++ {
 		c := x.found[i]
-		n := node{Target: g.target.states.list[c[0]], Services: []string{}}
+		n := story.Configuration{Target: g.target.states.list[c[0]], Services: []string{}}
 		for k, s := range g.services {
 			n.Services = append(n.Services, s.states.list[c[k+1]])
 		}
@@ -123,7 +123,7 @@ func (x *explainer) outcomes(c configuration, request, k int) (all []configurati
 	return all
 }
 
-func (x *explainer) delegate(c configuration, n *node) error {
+func (x *explainer) delegate(c configuration, n *story.Configuration) error {
 	if len(x.notFinal(c)) > 0 {
 		return errors.New("a service is not final")
 	}
@@ -149,7 +149,7 @@ func (x *explainer) delegate(c configuration, n *node) error {
 	return nil
 }
 
-func (x *explainer) defeat(c configuration, n *node) error {
+func (x *explainer) defeat(c configuration, n *story.Configuration) error {
 	if n.NotFinal = x.notFinal(c); len(n.NotFinal) > 0 {
 		return nil
 	}

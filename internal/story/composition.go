@@ -1,4 +1,4 @@
-package services
+package story
 
 import (
 	"cmp"
@@ -7,41 +7,40 @@ import (
 	"strings"
 
 	"github.com/modelc/modelc/internal/dot"
-	"github.com/modelc/modelc/internal/story"
 )
 
-// A composition is the orchestrator generator if one exists, and otherwise the client's shortest winning strategy.
-type composition struct {
-	Exists   bool     `json:"composition"`
-	Services []string `json:"services"`
-	Depth    *int     `json:"depth,omitempty"`
-	Nodes    []node   `json:"nodes"`
+// A Composition is the orchestrator generator if one exists, and otherwise the client's shortest winning strategy.
+type Composition struct {
+	Exists   bool            `json:"composition"`
+	Services []string        `json:"services"`
+	Depth    *int            `json:"depth,omitempty"`
+	Nodes    []Configuration `json:"nodes"`
 }
 
-// A node is a configuration. Numbers are indices of nodes.
-type node struct {
-	Target   string                            `json:"target"`
-	Services []string                          `json:"services"`
-	Delegate story.Object[story.Object[[]int]] `json:"delegate,omitzero"` // by request and service
-	NotFinal []string                          `json:"not_final,omitempty"`
-	Request  string                            `json:"request,omitempty"`
-	Replies  story.Object[int]                 `json:"replies,omitzero"` // by service
+// A Configuration has a state of the target and of each service. Numbers are indices of nodes.
+type Configuration struct {
+	Target   string                `json:"target"`
+	Services []string              `json:"services"`
+	Delegate Object[Object[[]int]] `json:"delegate,omitzero"` // by request and service
+	NotFinal []string              `json:"not_final,omitempty"`
+	Request  string                `json:"request,omitempty"`
+	Replies  Object[int]           `json:"replies,omitzero"` // by service
 }
 
-func (c *composition) Size() int { return len(c.Nodes) }
+func (c *Composition) Size() int { return len(c.Nodes) }
 
-func (c *composition) states(n node) (states story.Changes) {
+func (c *Composition) states(n Configuration) (states Changes) {
 	for k, name := range c.Services {
-		states = append(states, story.Change{Name: name, Value: n.Services[k]})
+		states = append(states, Change{Name: name, Value: n.Services[k]})
 	}
 	return states
 }
 
-func (c *composition) stateOf(service string, n node) string {
+func (c *Composition) stateOf(service string, n Configuration) string {
 	return n.Services[slices.Index(c.Services, service)]
 }
 
-func (c *composition) Lines() (lines []string) {
+func (c *Composition) Lines() (lines []string) {
 	if !c.Exists {
 		return c.defeatLines()
 	}
@@ -60,7 +59,7 @@ func (c *composition) Lines() (lines []string) {
 }
 
 // defeatLines tells each stretch without a fork as one sentence. A node where stretches part or meet has a number.
-func (c *composition) defeatLines() (lines []string) {
+func (c *Composition) defeatLines() (lines []string) {
 	parents := make([]int, len(c.Nodes))
 	for _, n := range c.Nodes {
 		for _, reply := range n.Replies {
@@ -101,7 +100,7 @@ func (c *composition) defeatLines() (lines []string) {
 }
 
 // ending says why the orchestrator has lost.
-func (c *composition) ending(n node) string {
+func (c *Composition) ending(n Configuration) string {
 	if len(n.NotFinal) == 0 {
 		return "no service can do " + n.Request
 	}
@@ -112,7 +111,7 @@ func (c *composition) ending(n node) string {
 	return fmt.Sprintf("the target is final in %s, but not %s", n.Target, strings.Join(left, " or "))
 }
 
-func (c *composition) Graph() *dot.Graph {
+func (c *Composition) Graph() *dot.Graph {
 	g := &dot.Graph{}
 	for id, n := range c.Nodes {
 		drawn := dot.Node{Label: append([]string{n.Target}, c.states(n).Lines()...), Initial: id == 0, Marked: !c.Exists && len(n.Replies) == 0}
