@@ -10,6 +10,7 @@ require (
 	github.com/sergi/go-diff v1.4.5
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/urfave/cli/v2 v2.27.7
+	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 )
 

@@ -66,8 +66,10 @@ func (t *tool) check(c *cli.Context) error {
 		unmatched = slices.Clone(common.ExpectFail)
 	}
 	out := t.newOutput(c, batch.Shard)
+	advance := t.countThrough(batch.Paths())
 	err = batch.Run(c.Context, func(m *report.Model) {
 		out.add(m)
+		advance()
 		unmatched = slices.DeleteFunc(unmatched, func(name string) bool {
 			return m.Error != nil || slices.ContainsFunc(m.Properties, func(p report.Property) bool { return p.Name == name })
 		})
@@ -79,6 +81,23 @@ func (t *tool) check(c *cli.Context) error {
 		err = fmt.Errorf("--expect-fail: there is no property called %s", unmatched[0])
 	}
 	return err
+}
+
+// countThrough shows the first of some paths as the work at hand, and returns the function that moves on to the next.
+func (t *tool) countThrough(paths []string) (advance func()) {
+	done := -1
+	advance = func() {
+		switch done++; {
+		case done >= len(paths):
+			t.progress("")
+		case len(paths) == 1:
+			t.progress("checking " + paths[0])
+		default:
+			t.progress(fmt.Sprintf("checking %d of %d: %s", done+1, len(paths), paths[done]))
+		}
+	}
+	advance()
+	return advance
 }
 
 // batch finds the models that the operands stand for.
@@ -93,6 +112,7 @@ func (t *tool) batch(c *cli.Context, common *run.Check) (b run.Batch, err error)
 	if !c.Args().Present() {
 		return b, misuse(c, "name a file or a folder to check")
 	}
+	t.progress("looking for models")
 	for _, operand := range c.Args().Slice() {
 		if list, isList := strings.CutPrefix(operand, "@"); isList {
 			b.Models = append(b.Models, readList(list, common)...)

@@ -17,7 +17,7 @@ import (
 func (t *tool) emitCommand() *cli.Command {
 	return command(cli.Command{
 		Name: "emit", Usage: "write a model for another tool, or show a stage of its translation", ArgsUsage: "FILE", Action: t.emit,
-		Description: "Example: modelc emit escrow.c -o escrow.smv",
+		Description: examples("modelc emit escrow.c -o escrow.smv", "modelc emit escrow.c --to dot | dot -Tsvg > escrow.svg"),
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "to", Usage: "the `TARGET`, if the output's extension does not tell: " + options.FormatNames()},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output"},
@@ -51,6 +51,7 @@ func (t *tool) emit(c *cli.Context) error {
 	}
 	// Nearly all that a translation allocates stays in use, so the usual room for garbage would only add to the peak.
 	debug.SetGCPercent(40)
+	t.progress("emitting " + emission.Source)
 	ctx, release := bounds.Bind(c.Context)
 	defer release()
 	return run.Emit(ctx, emission, output, t.stdin, t.stdout, func(warning string) { fmt.Fprintln(t.stderr, report.Warning(emission.Source, warning)) })

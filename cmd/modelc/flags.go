@@ -32,7 +32,13 @@ func oneOf(name, usage string, hasDefault bool, values ...string) cli.Flag {
 		}
 		return nil
 	}
-	return flag
+	return choiceFlag{flag, values}
+}
+
+// A choiceFlag keeps its values for the shell's completion.
+type choiceFlag struct {
+	*cli.StringFlag
+	values []string
 }
 
 func readingFlags() []cli.Flag {

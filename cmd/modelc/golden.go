@@ -55,6 +55,7 @@ func (t *tool) eachGolden(c *cli.Context, compare comparison, verb string, diffe
 			t.fail(err)
 		}
 		for _, path := range paths {
+			t.progress("emitting " + path)
 			ctx, release := bounds.Bind(c.Context)
 			result, err := compare(ctx, path, golden.Options{Root: c.String("root")})
 			switch release(); {

@@ -40,7 +40,7 @@ func readList(path string, common *run.Check) (entries []run.Entry) {
 			err = readLine(words, filepath.Dir(path), *common, &entry)
 		}
 		if err != nil {
-			entry.Err = diag.Errorf(text.At(i+1, 1), "%s", strings.TrimPrefix(err.Error(), lineName+": ")).
+			entry.Err = diag.Errorf(text.At(i+1, 1), "%s", strings.TrimPrefix(err.Error(), "modelc "+lineName+": ")).
 				WithHint("a line has one path, options for reading it, --timeout and --expect-fail")
 		}
 		entries = append(entries, entry)
@@ -64,7 +64,7 @@ func readLine(words []string, folder string, check run.Check, entry *run.Entry) 
 		return path
 	}
 	line := command(cli.Command{
-		Name: lineName, HelpName: lineName, HideHelp: true, Flags: append(readingFlags(), expectFailFlag(), timeoutFlag()),
+		Name: lineName, HideHelp: true, Flags: append(readingFlags(), expectFailFlag(), timeoutFlag()),
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 1 {
 				return fmt.Errorf("expected one path, not %d", c.NArg())
@@ -82,6 +82,6 @@ func readLine(words []string, folder string, check run.Check, entry *run.Entry) 
 			return err
 		},
 	})
-	app := &cli.App{Commands: []*cli.Command{line}, HideHelp: true, Writer: io.Discard}
+	app := &cli.App{HelpName: "modelc", Commands: []*cli.Command{line}, HideHelp: true, Writer: io.Discard}
 	return runApp(context.Background(), app, slices.Concat([]string{"", lineName}, words))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/report"
+	"github.com/modelc/modelc/internal/terminal"
 )
 
 func main() {
@@ -29,13 +30,17 @@ func main() {
 		signal.Stop(interrupts) // a second one ends the process
 		cancel(limit.ErrInterrupted)
 	}()
-	os.Exit(int((&tool{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).run(ctx, os.Args)))
+	screen := terminal.New(os.Stdout, os.Stderr)
+	t := &tool{stdin: os.Stdin, stdout: screen.Out, stderr: screen.Err, colour: screen.Colour, progress: screen.Progress}
+	os.Exit(int(t.run(ctx, os.Args)))
 }
 
 // A tool is one run of the command.
 type tool struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	colour         bool
+	progress       func(string)
 	status         report.Status
 }
 
@@ -43,12 +48,14 @@ func (t *tool) run(ctx context.Context, args []string) report.Status {
 	app := &cli.App{
 		Name:     "modelc",
 		Usage:    "verify contracts, programs and games, and emit them for nuXmv, MCMAS and Mocha",
-		Commands: []*cli.Command{t.checkCommand(), t.emitCommand(), t.reportCommand(), t.goldenCommand(), t.workerCommand()},
+		Commands: []*cli.Command{t.checkCommand(), t.emitCommand(), t.reportCommand(), t.goldenCommand(), t.completionCommand(), t.workerCommand()},
 		Description: "Exit status: 0 all hold or match, 1 one fails or differs, 2 bad input or usage, 3 unknown.\n" +
-			"For the options of a command, run modelc COMMAND --help.",
-		Action: needCommand, HideVersion: true,
+			"For the options of a command, run modelc COMMAND --help.\n\n" +
+			examples("modelc check escrow.c", "modelc simulate escrow.c --interactive", "modelc emit escrow.c -o escrow.smv"),
+		Action: needCommand, Version: version(),
 		Reader: t.stdin, Writer: t.stdout, ErrWriter: t.stderr,
 	}
+	defer t.progress("")
 	if err := runApp(ctx, app, args); err != nil {
 		t.fail(err)
 	}
@@ -59,6 +66,12 @@ func (t *tool) run(ctx context.Context, args []string) report.Status {
 func runApp(ctx context.Context, app *cli.App, args []string) error {
 	app.OnUsageError, app.ExitErrHandler, app.DisableSliceFlagSeparator = usageError, func(*cli.Context, error) {}, true
 	return app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
+}
+
+// version is the module's, which go build takes from the tag or the commit.
+func version() string {
+	info, _ := debug.ReadBuildInfo()
+	return info.Main.Version
 }
 
 func examples(lines ...string) string { return "Examples:\n  " + strings.Join(lines, "\n  ") }

@@ -24,7 +24,7 @@ func (t *tool) reportCommand() *cli.Command {
 }
 
 func formatFlag() cli.Flag {
-	return oneOf("format", "the `FORMAT` of the report", true, "text", "json")
+	return oneOf("format", "the `FORMAT` of the report", true, "text", "json", "junit", "sarif", "html")
 }
 
 func strictFlag() cli.Flag {
@@ -76,8 +76,14 @@ func (t *tool) newOutput(c *cli.Context, shard report.Shard) *output {
 	switch c.String("format") {
 	case "json":
 		o.writer = report.NewJSON(t.stdout, shard)
+	case "junit":
+		o.writer = report.NewJUnit(t.stdout)
+	case "sarif":
+		o.writer = report.NewSARIF(t.stdout, version())
+	case "html":
+		o.writer = report.NewHTML(t.stdout, version())
 	default:
-		o.writer = report.NewText(t.stdout)
+		o.writer = report.NewText(t.stdout, t.colour)
 	}
 	return o
 }

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/diag"
@@ -52,16 +50,6 @@ func Diagnostic(err error) string {
 		return positioned.Render()
 	}
 	return diag.Printable(err.Error()) + "\n"
-}
-
-var ownPosition = regexp.MustCompile(`^.*?:\d+:\d+: `)
-
-// Warning returns a warning about a file as it is shown on standard error. It may have a position of its own.
-func Warning(file, text string) string {
-	if position := ownPosition.FindString(text); strings.HasPrefix(position, diag.Printable(file)+":") {
-		return diag.Printable(position + "warning: " + text[len(position):])
-	}
-	return diag.Printable(file + ": warning: " + text)
 }
 
 // A Model is the result for one file. Its JSON form is whole: any format can be written from it.

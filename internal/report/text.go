@@ -14,61 +14,76 @@ import (
 )
 
 type textWriter struct {
-	out      *bufio.Writer
-	verdicts map[checker.Verdict]int
-	refused  int
+	out    *bufio.Writer
+	colour bool
+	whole  bool // no step is left out
+	tally
 }
 
-// NewText returns a writer for people, which shows each model as soon as it is checked.
-func NewText(out io.Writer) Writer {
-	return &textWriter{out: bufio.NewWriter(out), verdicts: map[checker.Verdict]int{}}
+// NewText returns a writer for people.
+func NewText(out io.Writer, colour bool) Writer {
+	return &textWriter{out: bufio.NewWriter(out), colour: colour}
 }
 
 func (w *textWriter) line(format string, args ...any) {
 	w.out.WriteString(strings.TrimRight(diag.Printable(fmt.Sprintf(format, args...)), " ") + "\n")
 }
 
+var colours = map[checker.Verdict]int{checker.Holds: 32, checker.Fails: 31, checker.Unknown: 33}
+
 func (w *textWriter) Add(m *Model) error {
-	if m.Error != nil && len(m.Properties) == 0 {
-		w.refused++
+	if w.count(m); m.isUnchecked() {
 		return nil
 	}
-	var facts []string
-	if m.ReachableStates != "" {
-		facts = append(facts, m.ReachableStates+" reachable states")
-	}
-	if m.Chain != "" {
-		facts = append(facts, "on a chain with "+m.Chain)
-	}
-	if m.Reentry != nil {
-		facts = append(facts, fmt.Sprintf("calls re-enter to depth %d (--reentry %[1]d)", *m.Reentry))
-	}
-	w.line("%s", strings.TrimSuffix(m.File+": "+strings.Join(facts, "; "), ": "))
+	w.line("%s", strings.TrimSuffix(m.File+": "+strings.Join(m.facts(), "; "), ": "))
 	for _, p := range m.Properties {
-		w.verdicts[p.Verdict]++
-		remark := ""
-		if p.Reason != "" {
-			remark = "  (" + p.Reason + ")"
-		} else if p.ExpectedToFail {
-			remark = "  (expected to fail)"
-		}
-		w.line("  %-8s%s: %s%s", p.Verdict, p.Name, p.Formula, remark)
-		if p.AbstractStates > 0 {
-			w.line("%sDecided on %d abstract states, for %d concrete ones.", indent, p.AbstractStates, p.ConcreteStates)
-		}
-		if p.Summary != "" {
-			w.line("%s%s", indent, p.Summary)
-		}
-		if s, isStory := p.Evidence.(*story.Story); isStory && isWorthTelling(s, p, m) {
-			w.story(s)
-		}
-		if p.Evidence != nil {
-			w.lines(p.Evidence.Lines())
-		}
-		if p.Note != "" {
-			w.line("%sNote: %s.", indent, p.Note)
+		w.property(p, m)
+	}
+	return w.out.Flush()
+}
+
+func (w *textWriter) property(p Property, m *Model) {
+	verdict := fmt.Sprintf("  %-8s", p.Verdict)
+	if w.colour {
+		verdict = fmt.Sprintf("\x1b[1;%dm%s\x1b[0m", colours[p.Verdict], verdict)
+	}
+	w.out.WriteString(verdict)
+	w.line("%s: %s%s", p.Name, p.Formula, p.remark())
+	if p.AbstractStates > 0 {
+		w.line("%sDecided on %d abstract states, for %d concrete ones.", indent, p.AbstractStates, p.ConcreteStates)
+	}
+	if p.Summary != "" {
+		w.line("%s%s", indent, p.Summary)
+	}
+	if s, isStory := p.Evidence.(*story.Story); isStory && isWorthTelling(s, p, m) {
+		w.story(s, 0, indent)
+		if s.Loop == nil && len(s.Steps) == 1 && len(s.FalseGuards) == 0 {
+			w.line("%sIt is false in this state, and no single run shows more.", indent)
 		}
 	}
+	if p.Evidence != nil {
+		for _, line := range abridgedLines(p.Evidence.Lines()) {
+			w.line("%s%s", indent, line)
+		}
+	}
+	if p.Note != "" {
+		w.line("%sNote: %s.", indent, p.Note)
+	}
+}
+
+// propertyText returns what the text format says of one property.
+func propertyText(p Property, m *Model) string {
+	var text strings.Builder
+	w := &textWriter{out: bufio.NewWriter(&text)}
+	w.property(p, m)
+	w.out.Flush()
+	return text.String()
+}
+
+// WriteSteps tells all the steps of a run from the given one on.
+func WriteSteps(out io.Writer, s *story.Story, from int) error {
+	w := &textWriter{out: bufio.NewWriter(out), whole: true}
+	w.story(s, from, "")
 	return w.out.Flush()
 }
 
@@ -80,24 +95,11 @@ func isWorthTelling(s *story.Story, p Property, m *Model) bool {
 	return s.Equilibrium != nil || p.Verdict == checker.Fails && (p.Summary == "" || m.Chain != "" && len(s.Steps) > 1)
 }
 
-func (w *textWriter) lines(lines []string) {
-	const most, longest = 30, 1000
-	for _, line := range lines[:min(len(lines), most)] {
-		if runes := []rune(line); len(runes) > longest {
-			line = string(runes[:longest]) + " ..."
-		}
-		w.line("%s%s", indent, line)
-	}
-	if len(lines) > most {
-		w.line("%s  ...  %d more lines; --evidence DIR saves them all", indent, len(lines)-most)
-	}
-}
-
 func (w *textWriter) Close() error {
-	if len(w.verdicts) > 0 {
-		summary := fmt.Sprintf("holds: %d, fails: %d, unknown: %d", w.verdicts[checker.Holds], w.verdicts[checker.Fails], w.verdicts[checker.Unknown])
-		if w.refused > 0 {
-			summary += fmt.Sprintf("; files not checked: %d", w.refused)
+	if w.Holds+w.Fails+w.Unknown > 0 {
+		summary := fmt.Sprintf("holds: %d, fails: %d, unknown: %d", w.Holds, w.Fails, w.Unknown)
+		if w.Unchecked > 0 {
+			summary += fmt.Sprintf("; files not checked: %d", w.Unchecked)
 		}
 		w.line("%s", summary)
 	}
@@ -106,20 +108,17 @@ func (w *textWriter) Close() error {
 
 const indent = "          "
 
-func (w *textWriter) story(s *story.Story) {
-	w.line("%sstart  %s", indent, s.Steps[0].Changed.String())
-	w.abridged(s.Steps[1:], indent, func(i int, step story.Step) { w.step(fmt.Sprintf("%s%5d  ", indent, i+1), indent+"       ", step) })
-	switch last := len(s.Steps) - 1; {
-	case s.Loop == nil && last == 0 && len(s.FalseGuards) == 0:
-		w.line("%sIt is false in this state, and no single run shows more.", indent)
-	case s.Loop == nil:
-	case *s.Loop+1 >= last:
-		w.line("%sStep %d repeats for ever.", indent, last)
-	default:
-		w.line("%sSteps %d to %d repeat for ever.", indent, *s.Loop+1, last)
+func (w *textWriter) story(s *story.Story, from int, margin string) {
+	if from == 0 {
+		w.line("%sstart  %s", margin, s.Steps[0].Changed.String())
+		from++
+	}
+	w.abridged(s.Steps[from:], margin, func(i int, step story.Step) { w.step(fmt.Sprintf("%s%5d  ", margin, from+i), margin+"       ", step) })
+	if s.Loop != nil {
+		w.line("%s%s", margin, loopText(s))
 	}
 	if len(s.Drifting) > 0 {
-		w.line("%sMeanwhile these go on changing, which the property does not depend on: %s", indent, strings.Join(s.Drifting, ", "))
+		w.line("%sMeanwhile these go on changing, which the property does not depend on: %s", margin, strings.Join(s.Drifting, ", "))
 	}
 }
 
@@ -144,7 +143,7 @@ func (w *textWriter) abridged(steps []story.Step, prefix string, show func(int, 
 	const atEachEnd = 40
 	for i, step := range steps {
 		switch hidden := len(steps) - 2*atEachEnd; {
-		case hidden < atEachEnd || i < atEachEnd || i >= atEachEnd+hidden:
+		case w.whole || hidden < atEachEnd || i < atEachEnd || i >= atEachEnd+hidden:
 			show(i, step)
 		case i == atEachEnd:
 			w.line("%s  ...  %d more steps; --evidence DIR saves them all", prefix, hidden)

@@ -3,7 +3,6 @@ package run
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -60,7 +59,7 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 	if err != nil {
 		return err
 	}
-	model.Digest = fmt.Sprintf("%x", sha256.Sum256(in.data))
+	model.Digest = report.Digest(in.data)
 	ctx, release := t.Bind(ctx)
 	defer release()
 	source, err := in.load(ctx)
