@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/walk"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -62,7 +63,9 @@ type Report struct {
 	// ReachableStates counts the states that properties can see, without auxiliary variables.
 	// It is nil if that was not asked for, or a limit was reached.
 	ReachableStates *big.Int
-	Warnings        []string
+	// NoPath says that no initial state starts a fair path, so that what holds does so vacuously. There is then a warning.
+	NoPath   bool
+	Warnings []string
 }
 
 // Check decides a model's properties. It only reads the model, so several checks may share one.
@@ -90,8 +93,8 @@ func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, e
 		}
 	}
 	c.decideAll()
-	if c.noPathExists() {
-		report.Warnings = append(report.Warnings, "no run survives its assumptions, so every property holds for want of a counterexample")
+	if report.NoPath = c.noPathExists(); report.NoPath {
+		report.Warnings = append(report.Warnings, c.whyNoPath()+", so properties hold vacuously")
 	}
 	if options.CountStates {
 		if report.ReachableStates, err = c.count(); err != nil {
@@ -99,6 +102,15 @@ func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, e
 		}
 	}
 	return report, nil
+}
+
+func (c *check) whyNoPath() string {
+	var err error
+	c.guarded(func(meter *limit.Meter) { _, err = walk.New(c.model, 0, meter).Start(nil) })
+	if err != nil {
+		return err.Error()
+	}
+	return "no run survives its assumptions: there is no fair path"
 }
 
 // guarded runs work under the limits, and returns what stopped it.

@@ -85,6 +85,7 @@ var ErrTooLarge = evidence.ErrTooLarge
 
 // Explain tells a trace for the model's nth property in source lines, calls and the user's names. If the trace
 // ends in a game or is an equilibrium, it reads the strategies too, and validates them. Only that can give an error.
+// The property of a run that is evidence for none is -1.
 func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, options ExplainOptions) (told Evidence, err error) {
 	const stepsPerNode = 50
 	defer limit.Catch(&err)

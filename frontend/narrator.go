@@ -21,10 +21,12 @@ type narrator struct {
 
 func (n narrator) explain(property int, trace *ir.Trace) *Story {
 	told := story.Plain(n.watches, trace)
-	if n.teller != nil || trace.Equilibrium != nil {
+	if n.teller != nil || trace.Equilibrium != nil || property < 0 && len(n.model.Agents) > 0 {
 		told.TellSteps(n.model, trace, n.tell())
 	}
-	told.FalseGuards = n.scope.FalseGuards(n.model.Properties[property].Formula, trace)
+	if property >= 0 {
+		told.FalseGuards = n.scope.FalseGuards(n.model.Properties[property].Formula, trace)
+	}
 	return told
 }
 

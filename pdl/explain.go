@@ -26,7 +26,9 @@ type narrator struct {
 func (c *compiler) explain(property int, trace *ir.Trace) *story.Story {
 	n := &narrator{compiler: c, ev: ir.NewEvaluator(c.model), states: trace.States, choices: trace.Choices}
 	n.watch()
-	n.watchBound(c.bound[property])
+	if property >= 0 {
+		n.watchBound(c.bound[property])
+	}
 	s := &story.Story{Steps: []story.Step{{Changed: story.Diff(n.lasting, nil, n.states[0])}}}
 	last := len(n.states) - 1
 	if !trace.Lasso {

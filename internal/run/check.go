@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/frontend"
@@ -62,6 +63,7 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 	model.Digest = report.Digest(in.data)
 	ctx, release := t.Bind(ctx)
 	defer release()
+	began := time.Now()
 	source, err := in.load(ctx)
 	if err != nil {
 		return err
@@ -71,7 +73,7 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 			return diag.Errorf(diag.Pos{}, "%s: --expect-fail: there is no property called %s", model.File, name)
 		}
 	}
-	found, err := checker.Check(ctx, source.Model, checker.Options{Engine: t.Engine, MaxMemory: t.forEngines(), CountStates: t.CountStates, Abstract: t.Abstract, Strategies: t.Strategies})
+	found, err := checker.Check(ctx, source.Model, t.checking())
 	if err != nil {
 		return err
 	}
@@ -84,13 +86,19 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 	}
 	for i, result := range found.Results {
 		property := t.property(ctx, source, i, result)
-		if pos := source.Model.Properties[i].Pos; pos.Filename() == in.name {
-			property.Line = pos.Line()
-		}
+		property.Line = in.lineOf(source.Model.Properties[i].Pos)
 		model.Incomplete = model.Incomplete || t.Evidence != "" && result.Trace != nil && property.Evidence == nil
 		model.Properties = append(model.Properties, property)
 	}
-	return t.saveEvidence(source, found, model)
+	err = t.saveEvidence(ctx, source, found, model)
+	if !found.NoPath {
+		t.warnOfVacuity(ctx, in, source, model, time.Since(began))
+	}
+	return err
+}
+
+func (t task) checking() checker.Options {
+	return checker.Options{Engine: t.Engine, MaxMemory: t.forEngines(), CountStates: t.CountStates, Abstract: t.Abstract, Strategies: t.Strategies}
 }
 
 func (t task) property(ctx context.Context, source *frontend.Source, index int, result checker.Result) report.Property {
@@ -130,7 +138,7 @@ func (t task) explain(ctx context.Context, source *frontend.Source, index int, t
 	}
 }
 
-func (t task) saveEvidence(source *frontend.Source, found *checker.Report, model *report.Model) error {
+func (t task) saveEvidence(ctx context.Context, source *frontend.Source, found *checker.Report, model *report.Model) error {
 	names := report.FileNames{}
 	for i, p := range model.Properties {
 		stem := filepath.Join(t.Evidence, names.Claim(p.Name))
@@ -139,7 +147,7 @@ func (t task) saveEvidence(source *frontend.Source, found *checker.Report, model
 		}
 		label := report.Label{
 			File: model.File, Name: p.Name, Formula: p.Formula, Verdict: p.Verdict,
-			Options: standalone(t.Reading, source.Model), Run: replay.Record(source.Model, found.Results[i].Trace),
+			Options: standalone(t.Reading, source.Model), Run: replay.Record(source.Model, replay.PlayOut(source.Model, found.Results[i].Trace, limit.NewMeter(ctx, 0))),
 		}
 		if err := label.Save(stem, p.Evidence); err != nil {
 			return err

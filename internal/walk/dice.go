@@ -25,7 +25,7 @@ func (d *dice) roll(v *ir.Var) ir.Int {
 	favoured := value
 	switch d.IntN(4) {
 	case 0, 1:
-		favoured = v.Type.Zero().Add(num.Of(d.Int64N(small)))
+		favoured = v.Type.Zero().Add(num.Of(d.Int64N(1 + d.Int64N(small))))
 	case 2:
 		favoured = d.constant().Add(num.Of(d.Int64N(3) - 1))
 	}

@@ -13,6 +13,8 @@ import (
 // The reasons why a walk cannot go on.
 var (
 	ErrNoInitial = errors.New("the model has no initial state")
+	ErrSink      = errors.New("nothing changes from here on")
+	ErrUnfair    = errors.New("it fails an assumption or a fairness constraint")
 	ErrDeadEnd   = errors.New("no step is possible")
 	ErrNoReturn  = errors.New("the call fails an assumption or does not return")
 )
@@ -20,7 +22,7 @@ var (
 // A Chooser answers with a value that the offer allows. It is asked only for what a step reads. Nil is chance.
 type Chooser func(Offer) ir.Int
 
-// A Walker is not safe for concurrent use. Its methods stop with limit.Stop when time or memory runs out.
+// A Walker is not safe for concurrent use, and IsSink adds expressions to its model. Its methods stop with limit.Stop when time or memory runs out.
 type Walker struct {
 	// Patience is the most steps that an atomic run may take.
 	Patience int
@@ -32,6 +34,7 @@ type Walker struct {
 	meter *limit.Meter
 	dice  dice
 	legal []*ir.Expr
+	stays *ir.Expr // the step changes nothing
 }
 
 // New returns a walker whose random choices depend only on the model and the seed.
@@ -117,19 +120,7 @@ func (w *Walker) step(t *ir.Trace, probe *ir.Probe, choose Chooser) (asked, ok b
 	w.Steps++
 	w.meter.Poll()
 	state := Last(t)
-	c := conditions{holding: w.legal, known: func(v *ir.Var) (ir.Int, bool) {
-		if v.IsChoice() {
-			return ir.Int{}, false
-		}
-		return state[v.Index()], true
-	}}
-	if probe != nil {
-		c.holding = append([]*ir.Expr{probe.Start}, c.holding...)
-	} else if w.model.Atomic != nil {
-		for _, other := range w.model.Atomic.Runs() {
-			c.failing = append(c.failing, other.Start)
-		}
-	}
+	c := w.stepsFrom(state, probe)
 	choices, next := make(ir.Valuation, len(w.model.Choices)), make(ir.Valuation, len(state))
 	ok = w.settle(func(pick func(*ir.Var) ir.Int) bool {
 		for i, v := range w.model.Choices {
@@ -145,6 +136,37 @@ func (w *Walker) step(t *ir.Trace, probe *ir.Probe, choose Chooser) (asked, ok b
 		t.States, t.Choices = append(t.States, next), append(t.Choices, choices)
 	}
 	return asked, ok
+}
+
+// stepsFrom describes the steps that begin a probe or, if that is nil, those that begin none.
+func (w *Walker) stepsFrom(state ir.Valuation, probe *ir.Probe) conditions {
+	c := conditions{holding: w.legal, known: func(v *ir.Var) (ir.Int, bool) {
+		if v.IsChoice() {
+			return ir.Int{}, false
+		}
+		return state[v.Index()], true
+	}}
+	if probe != nil {
+		c.holding = append([]*ir.Expr{probe.Start}, c.holding...)
+	} else if w.model.Atomic != nil {
+		for _, other := range w.model.Atomic.Runs() {
+			c.failing = append(c.failing, other.Start)
+		}
+	}
+	return c
+}
+
+// IsSink reports whether every step from a state leads back to it.
+func (w *Walker) IsSink(state ir.Valuation) bool {
+	c, b := w.stepsFrom(state, nil), w.model.Builder()
+	if w.stays == nil {
+		w.stays = b.Bool(true)
+		for _, v := range w.model.Vars {
+			w.stays = b.And(w.stays, b.Eq(v.Expr(), v.Next))
+		}
+	}
+	c.failing = append(c.failing, w.stays)
+	return !pose(c, w.meter).isSolvable()
 }
 
 // Holds evaluates a condition on a state.
