@@ -270,8 +270,10 @@ func (p *Parser) coalition() *Expr {
 	if p.Accept(":") {
 		e.Guard = p.binary(loosestLevel)
 	}
-	if !p.Accept(">") || !p.Accept(">") {
-		panic(p.Expected("'>>'"))
+	for range len(">>") {
+		if !p.Accept(">") {
+			panic(p.Expected("'>>'"))
+		}
 	}
 	if p.Is("[") {
 		e.Args[0] = p.enclosed("[", "]")

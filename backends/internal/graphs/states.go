@@ -19,25 +19,19 @@ const (
 
 type explorer struct {
 	*dot.Graph
-	model   *ir.Model
-	ev      *ir.Evaluator
-	meter   *limit.Meter
-	watches []story.Watch
-	states  []ir.Valuation
-	ids     map[string]int
-	edges   map[[2]int]int
-	steps   int
+	model  *ir.Model
+	ev     *ir.Evaluator
+	meter  *limit.Meter
+	states []ir.Valuation
+	ids    map[string]int
+	edges  map[[2]int]int
+	steps  int
 }
 
 // States draws the reachable states, with the choices that lead from one to the next.
 // Of a contract it draws those between calls, and no run of a modality.
 func States(m *ir.Model, meter *limit.Meter) *dot.Graph {
 	x := &explorer{Graph: &dot.Graph{Name: m.Name}, model: m, ev: ir.NewEvaluator(m), meter: meter, ids: map[string]int{}, edges: map[[2]int]int{}}
-	for _, v := range m.Vars {
-		if !v.Auxiliary || v.Control && m.Atomic == nil {
-			x.watches = append(x.watches, story.WatchVar(v.FullName(), v))
-		}
-	}
 	state := make(ir.Valuation, len(m.Vars))
 	choose.Each(func(pick choose.Pick) bool {
 		x.spend()
@@ -57,7 +51,26 @@ func States(m *ir.Model, meter *limit.Meter) *dot.Graph {
 	for from := 0; from < len(x.states); from++ {
 		x.follow(from, x.states[from], nil, map[string]bool{})
 	}
+	x.label()
 	return x.Graph
+}
+
+// label writes on each node the user's variables, and the control variables that tell nodes apart.
+func (x *explorer) label() {
+	var watches []story.Watch
+	for i, v := range x.model.Vars {
+		shown := !v.Auxiliary
+		if v.Control {
+			varies := slices.ContainsFunc(x.states, func(s ir.Valuation) bool { return s[i].Cmp(x.states[0][i]) != 0 })
+			shown = varies && (shown || x.model.Atomic == nil)
+		}
+		if shown {
+			watches = append(watches, story.WatchVar(v.FullName(), v))
+		}
+	}
+	for i, state := range x.states {
+		x.Nodes[i].Label = story.Diff(watches, nil, state).Lines()
+	}
 }
 
 func (x *explorer) refuse(what string, most int) {
@@ -82,7 +95,7 @@ func (x *explorer) id(state ir.Valuation) int {
 			x.refuse("states", maxStates)
 		}
 		x.ids[key], x.states = len(x.states), append(x.states, slices.Clone(state))
-		x.Nodes = append(x.Nodes, dot.Node{Label: story.Diff(x.watches, nil, state).Lines()})
+		x.Nodes = append(x.Nodes, dot.Node{})
 	}
 	return x.ids[key]
 }
