@@ -112,11 +112,15 @@ func TestLoweringKeepsVerdicts(t *testing.T) {
 				compared, seeds := 0, random.Seeds(kind.seeds)
 				for seed := range seeds {
 					m := kind.generate(seed)
-					m.Properties = slices.DeleteFunc(m.Properties, func(p ir.Property) bool {
-						_, err := tryLower(t, pass.WithProperties(m, []ir.Property{p}), target)
+					var kept []ir.Property // some are refused only beside others
+					for _, p := range m.Properties {
+						more := append(slices.Clone(kept), p)
 						var refusal *diag.Error
-						return errors.As(err, &refusal)
-					})
+						if _, err := tryLower(t, pass.WithProperties(m, more), target); !errors.As(err, &refusal) {
+							kept = more
+						}
+					}
+					m.Properties = kept
 					lowered, err := tryLower(t, m, target)
 					if err != nil {
 						t.Fatalf("seed %d: %v\n%s", seed, err, m)
