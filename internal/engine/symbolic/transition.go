@@ -13,7 +13,10 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
-const clusterSize = 2500
+const (
+	clusterSize = 2500
+	mergeBudget = 8_000_000 // for all edges together
+)
 
 type transition struct {
 	guard   aig.Lit // with the types of the choices
@@ -94,6 +97,9 @@ func (s *space) relationOn(e *control.Edge, states bdd.Ref) *relation {
 		t.clusters = s.cluster(t, s.reach.seen[e.From.Index], nil)
 	}
 	if t.clusters != nil {
+		if len(s.model.Agents) > 0 {
+			t.clusters = s.merged(t.clusters, max(t.budget, mergeBudget/int64(len(s.graph.Edges))))
+		}
 		t.relation = s.schedule(t, t.clusters, nil)
 		s.pinned = append(append(s.pinned, t.clusters...), t.relation.refs()...)
 		return t.relation
@@ -117,7 +123,7 @@ func (s *space) relate(t *transition, care bdd.Ref, keep map[bdd.Var]bool) *rela
 
 // cluster returns the parts of a relation, with some more constraints, in the order in which to apply them.
 func (s *space) cluster(t *transition, care bdd.Ref, more []bdd.Ref) []bdd.Ref {
-	dd, before := s.dd, s.dd.Work()
+	dd := s.dd
 	build := s.under(care)
 	guard := build(t.guard)
 	if guard == bdd.False {
@@ -145,23 +151,26 @@ func (s *space) cluster(t *transition, care bdd.Ref, more []bdd.Ref) []bdd.Ref {
 	}
 	clusters = append(clusters, cluster)
 	slices.Reverse(clusters)
-	if len(s.model.Agents) > 0 {
-		return s.merged(clusters, dd.Work()-before)
-	}
 	return clusters
 }
 
 // merged conjoins clusters, unless that takes more than the given work or makes them far larger. In a game,
 // every cluster tends to read the moves, so little is quantified early, and the products in between grow large.
 func (s *space) merged(clusters []bdd.Ref, work int64) []bdd.Ref {
-	const mostGrowth = 16
-	whole, size := bdd.True, 0
+	const mostGrowth = 32
+	whole, size, fits := bdd.True, 0, true
+	for _, cluster := range clusters {
+		size += s.dd.Size(cluster)
+	}
 	conjoin := func() {
-		for _, cluster := range clusters {
-			whole, size = s.dd.And(whole, cluster), size+s.dd.Size(cluster)
+		for _, cluster := range slices.Backward(clusters) {
+			whole = s.dd.And(whole, cluster)
+			if fits = s.dd.Size(whole) <= mostGrowth*size; !fits {
+				return
+			}
 		}
 	}
-	if len(clusters) > 1 && s.dd.Within(work, conjoin) && s.dd.Size(whole) <= mostGrowth*size {
+	if len(clusters) > 1 && s.dd.Within(work, conjoin) && fits {
 		return []bdd.Ref{whole}
 	}
 	return clusters
