@@ -3,45 +3,13 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/modelc/modelc/internal/random"
 )
 
-type cost struct {
-	time      time.Duration
-	megabytes int
-}
-
-// measure returns the shortest wall time and the highest peak memory of three runs. GNU time gives the memory.
-func measure(folder string, command ...string) (best cost, err error) {
-	for run := range 3 {
-		start, record := time.Now(), filepath.Join(folder, "memory")
-		if out, err := exec.Command("time", append([]string{"-f", "%M", "-o", record}, command...)...).CombinedOutput(); err != nil {
-			return best, fmt.Errorf("%s: %w: %s", command[0], err, out)
-		}
-		if elapsed := time.Since(start); run == 0 || elapsed < best.time {
-			best.time = elapsed
-		}
-		text, err := os.ReadFile(record)
-		if err != nil {
-			return best, err
-		}
-		kilobytes, err := strconv.Atoi(strings.TrimSpace(string(text)))
-		if err != nil {
-			return best, err
-		}
-		best.megabytes = max(best.megabytes, kilobytes/1024)
-	}
-	return best, nil
-}
-
 func compileSpeed(b bench) error {
-	folder, modelc := b.folder, b.modelc
 	shapes := []struct {
 		name string
 		text func(statements int) string
@@ -53,15 +21,15 @@ func compileSpeed(b bench) error {
 	for _, shape := range shapes {
 		var smaller cost
 		for _, statements := range []int{10_000, 100_000} {
-			source := filepath.Join(folder, "large.c")
+			source := filepath.Join(b.folder, "large.c")
 			if err := os.WriteFile(source, []byte(shape.text(statements)), 0o600); err != nil {
 				return err
 			}
-			ours, err := measure(folder, modelc, "emit", source, "-o", source+".smv")
+			ours, err := b.mustMeasure(b.modelc, "emit", source, "-o", source+".smv")
 			if err != nil {
 				return err
 			}
-			theirs, err := measure(folder, "gcc", "-O0", "-S", "-w", source, "-o", source+".s")
+			theirs, err := b.mustMeasure("gcc", "-O0", "-S", "-w", source, "-o", source+".s")
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 // Command bench measures the modelc binary beside other tools, in one run. docs/performance.md has the method.
 //
 //	go run ./internal/cmd/bench compile|contracts|services [FILE...]
+//	go run ./internal/cmd/bench peers LIST [PLOT.svg]
 package main
 
 import (
@@ -21,7 +22,7 @@ type bench struct {
 	operands       []string
 }
 
-var suites = map[string]func(bench) error{"compile": compileSpeed, "contracts": contractSpeed, "services": serviceSpeed}
+var suites = map[string]func(bench) error{"compile": compileSpeed, "contracts": contractSpeed, "services": serviceSpeed, "peers": peerSpeed}
 
 func main() {
 	log.SetFlags(0)
@@ -32,7 +33,7 @@ func main() {
 
 func run() error {
 	if len(os.Args) < 2 || suites[os.Args[1]] == nil {
-		return errors.New("usage, from the repository's root: bench compile|contracts|services [FILE...]")
+		return errors.New("usage, from the repository's root: bench compile|contracts|services [FILE...], or bench peers LIST [PLOT.svg]")
 	}
 	folder, err := os.MkdirTemp("", "modelc-bench")
 	if err != nil {
@@ -53,19 +54,24 @@ func check(modelc string, args ...string) (verdicts []string, took time.Duration
 	start := time.Now()
 	out, _ := exec.Command(modelc, append([]string{"check", "--format", "json", "--timeout", timeLimit.String()}, args...)...).Output()
 	took = time.Since(start)
+	verdicts, err = verdictsIn(out)
+	return verdicts, took, err
+}
+
+func verdictsIn(out []byte) (verdicts []string, err error) {
 	var report struct {
 		Models []struct{ Properties []struct{ Verdict string } }
 	}
 	if err := json.Unmarshal(out, &report); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	for _, p := range report.Models[0].Properties {
 		verdicts = append(verdicts, p.Verdict)
 	}
 	if len(verdicts) == 0 {
-		return nil, 0, fmt.Errorf("modelc gave no verdict: %s", out)
+		return nil, fmt.Errorf("modelc gave no verdict: %s", out)
 	}
-	return verdicts, took, nil
+	return verdicts, nil
 }
 
 func geometricMean(values []float64) float64 {
