@@ -7,6 +7,7 @@ package pass
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
@@ -51,6 +52,7 @@ type rewrite struct {
 	dropped map[*ir.Var]bool // read by nothing that stays, apart from defines
 	fixed   map[*ir.Var]ir.Int
 	retyped map[*ir.Var]*ir.Type // holds every reachable value
+	named   map[*ir.Var][]ir.Int // every reachable value of an integer, which becomes a symbol
 	// rebuilt lists operations, operands first, that rebuild makes in its own way.
 	rebuilt []*ir.Expr
 	rebuild func(e *ir.Expr, b *ir.Builder, copied func(*ir.Expr) *ir.Expr) *ir.Expr
@@ -72,7 +74,7 @@ func (r rewrite) apply(m *ir.Model) *ir.Model {
 		} else if !r.dropped[v] {
 			copied := r.declare(out, v)
 			copied.Owner = agents[v.Owner]
-			s.Bind(v.Expr(), copied.Expr())
+			s.Bind(v.Expr(), r.read(b, v, copied))
 			originals = append(originals, v)
 		}
 	}
@@ -81,11 +83,9 @@ func (r rewrite) apply(m *ir.Model) *ir.Model {
 	}
 	for i, v := range out.Vars {
 		if originals[i].Init != nil {
-			v.Init = s.Apply(originals[i].Init)
+			v.Init = r.stored(b, originals[i], v, s.Apply(originals[i].Init))
 		}
-		if v.Next = s.Apply(originals[i].Next); v.Next.Sort() == nil {
-			v.Next = b.Fit(v.Type, v.Next)
-		}
+		v.Next = r.stored(b, originals[i], v, s.Apply(originals[i].Next))
 	}
 	out.Init, out.Legal = s.Apply(m.Init), s.Apply(m.Legal)
 	for _, agent := range m.Agents {
@@ -111,9 +111,43 @@ func (r rewrite) declare(out *ir.Model, v *ir.Var) *ir.Var {
 	if r.retyped[v] != nil {
 		t = r.retyped[v]
 	}
+	if values := r.named[v]; values != nil {
+		symbols := make([]string, len(values))
+		for i, value := range values {
+			symbols[i] = "is" + strings.Replace(value.String(), "-", "_minus", 1)
+		}
+		t = ir.Enum(symbols...)
+	}
 	copied := add(v.Component, v.Name, t)
 	copied.Pos, copied.Auxiliary, copied.Control, copied.Sites = v.Pos, v.Auxiliary, v.Control, v.Sites
 	return copied
+}
+
+// read returns the value of a variable, from its copy.
+func (r rewrite) read(b *ir.Builder, v, copied *ir.Var) *ir.Expr {
+	if r.named[v] == nil {
+		return copied.Expr()
+	}
+	var cases []ir.Case
+	for i, value := range r.named[v] {
+		cases = append(cases, ir.Case{Key: ir.IntOf(int64(i)), Value: b.Const(nil, value)})
+	}
+	return b.Switch(copied.Expr(), cases[1:], cases[0].Value)
+}
+
+// stored returns what the copy of a variable holds for one of its values.
+func (r rewrite) stored(b *ir.Builder, v, copied *ir.Var, value *ir.Expr) *ir.Expr {
+	var cases []ir.Case
+	for i, key := range r.named[v] {
+		cases = append(cases, ir.Case{Key: key, Value: b.Const(copied.Type, ir.IntOf(int64(i)))})
+	}
+	switch {
+	case cases != nil:
+		return b.Switch(value, cases[1:], cases[0].Value)
+	case value.Sort() == nil:
+		return b.Fit(copied.Type, value)
+	}
+	return value
 }
 
 // copyProperties also copies the atomic runs, whose probes the formulas point to.
