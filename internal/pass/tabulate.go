@@ -11,19 +11,17 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
-const (
-	maxAttempts = 300_000 // valuations of states and choices
-	maxNamed    = 32      // values of an integer
-)
+// maxNamed bounds the values of an integer that become symbols.
+const maxNamed = 32
 
 // Tabulate lists the reachable steps, and gives each variable a decision tree that is right on all of them.
 // A tree shares nothing, so it can be far shorter to write out than the expression that it replaces.
 // Unlike other passes it is only for emitting, since an integer that takes few of its values becomes symbols: is80, is100.
-// It returns nil if there is no step, or too many, or if a value is wider than 32 bits.
-func Tabulate(source *ir.Model, meter *limit.Meter) *ir.Model {
-	t := listSteps(source, meter)
+// It returns nil if there is no step, if finding them takes more than so many attempts, or if a value is wider than 32 bits.
+func Tabulate(source *ir.Model, attempts int, meter *limit.Meter) *ir.Model {
+	t := listSteps(source, attempts, meter)
 	if t != nil {
-		t = listSteps(rewrite{named: t.sparseIntegers()}.apply(source), meter)
+		t = listSteps(rewrite{named: t.sparseIntegers()}.apply(source), attempts, meter)
 	}
 	if t == nil {
 		return nil
@@ -34,9 +32,9 @@ func Tabulate(source *ir.Model, meter *limit.Meter) *ir.Model {
 	return Copy(t.model)
 }
 
-func listSteps(m *ir.Model, meter *limit.Meter) *stepTable {
+func listSteps(m *ir.Model, attempts int, meter *limit.Meter) *stepTable {
 	isWide := func(v *ir.Var) bool { return !v.Type.Values().Within(ir.Word(32, true).Values()) }
-	t := &stepTable{model: m, meter: meter, known: map[string]bool{}}
+	t := &stepTable{model: m, meter: meter, attempts: attempts, known: map[string]bool{}}
 	if slices.ContainsFunc(slices.Concat(m.Vars, m.Choices), isWide) || !t.findInitialStates() || !t.findSteps() || len(t.steps) == 0 {
 		return nil
 	}
@@ -68,7 +66,7 @@ func (t *stepTable) sparseIntegers() map[*ir.Var][]ir.Int {
 type stepTable struct {
 	model    *ir.Model
 	meter    *limit.Meter
-	attempts int
+	attempts int // that are left
 	states   []ir.Valuation
 	known    map[string]bool
 	steps    []listedStep
@@ -99,8 +97,8 @@ func keyOf(values []int32) string {
 // mayTry counts one attempt.
 func (t *stepTable) mayTry() bool {
 	t.meter.Tick()
-	t.attempts++
-	return t.attempts <= maxAttempts
+	t.attempts--
+	return t.attempts >= 0
 }
 
 func (t *stepTable) add(state ir.Valuation) {

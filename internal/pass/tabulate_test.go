@@ -46,7 +46,7 @@ func TestTabulateKeepsVerdictsAndStates(t *testing.T) {
 	}
 	compared := 0
 	for _, m := range models {
-		tabulated := pass.Tabulate(m, limit.NewMeter(t.Context(), 0))
+		tabulated := pass.Tabulate(m, 100_000, limit.NewMeter(t.Context(), 0))
 		if tabulated == nil {
 			continue
 		}

@@ -15,7 +15,7 @@ import (
 const maxAtoms = 5_000_000
 
 // longAtoms is the length from which it pays to look for a shorter text.
-const longAtoms = 5_000
+const longAtoms = 1_000
 
 var target = lower.Target{Name: "ISPL", Sums: true, Fairness: true, LinearTime: true, AgentLogics: true}
 
@@ -27,7 +27,7 @@ func lowerBriefly(source *ir.Model, meter *limit.Meter) *lower.Model {
 	if size <= longAtoms || len(source.Agents) == 0 {
 		return m
 	}
-	tabulated := pass.Tabulate(source, meter)
+	tabulated := pass.Tabulate(source, 10*min(size, 30_000), meter) // the effort is in proportion to what can be gained
 	if tabulated == nil {
 		return m
 	}
