@@ -56,6 +56,9 @@ func validate(in input, g *srml.Game, properties []*syntax.Property) {
 }
 
 func (r gameReader) load(in input) (*Source, error) {
+	if in.Encoding == "nonempty" { // its extra variables would serve a memoryless strategy as memory
+		return nil, diag.Errorf(diag.Pos{}, "%s: the encoding nonempty is only for emit --to ibg", in.name)
+	}
 	g, properties, err := r.read(in)
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ type Options struct {
 	// SmaccoSemantics is "intended", which is the default, or "deployed".
 	SmaccoSemantics string
 	// Encoding is the game of a service composition: "lean", which is the default, or "paper".
-	// For SRML it is "polynomial", which is the default, "naive" or "nonempty".
+	// For SRML it is "polynomial", which is the default, "naive" or, in the view "ibg", "nonempty".
 	Encoding string
 	// SRMLSemantics is "paper", which is the default, or "eve".
 	SRMLSemantics string
@@ -178,6 +178,9 @@ func (in input) language() (language, error) {
 	switch i := slices.Index(Languages(), name); {
 	case i >= 0:
 		return languages[i], nil
+	case name == "" && filepath.Ext(in.name) == ".rml":
+		return language{}, diag.Errorf(diag.Pos{}, "%s: the name does not tell how to read this SRML", in.name).
+			WithHint("give --from srml, and for a file of EVE's also --srml-semantics eve")
 	case name == "":
 		return language{}, diag.Errorf(diag.Pos{}, "%s: the name does not tell the language", in.name).WithHint("give --from with one of %s", known)
 	}

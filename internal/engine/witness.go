@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
@@ -36,7 +38,11 @@ func (w witness) show(f *ir.Formula, value bool) {
 		w.show(f.Args()[0], !value)
 	case ir.And, ir.Or, ir.Implies, ir.Iff:
 		steps := len(w.trace.Choices)
-		for i, arg := range f.Args() {
+		operands := slices.All(f.Args())
+		if op == ir.Implies { // why the conclusion fails says more than why the premise holds
+			operands = slices.Backward(f.Args())
+		}
+		for i, arg := range operands {
 			actual := w.space.Holds(arg, w.last())
 			negated := op == ir.Implies && i == 0
 			if isReason := op == ir.Iff || (actual != negated) == value; isReason {

@@ -37,7 +37,7 @@ func SRML(seed, variables int) string {
 			for _, section := range []string{"init", "update"} {
 				text.WriteString(section + "\n")
 				for range 1 + r.IntN(3) {
-					fmt.Fprintf(&text, "  :: %s ~> %s' := %s;\n", Pick(r, "true", r.text(r.IntN(2), false, names)), Pick(r, own...), Pick(r, "true", "false", r.text(r.IntN(2), false, names)))
+					fmt.Fprintf(&text, "  :: %s ~> %s' := %s;\n", Pick(r, "true", r.text(r.IntN(2), false, names)), Pick(r, own...), Pick(r, "true", "false", r.text(0, false, own), r.text(r.IntN(2), false, names)))
 				}
 			}
 		}

@@ -85,6 +85,9 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 		model.Warnings = append(model.Warnings, "the model has no property")
 	}
 	for i, result := range found.Results {
+		if source.Model.Properties[i].Formula.Has(ir.Nash) && result.Trace != nil && result.Trace.Equilibrium == nil {
+			result.Trace = nil // it is the start alone, which shows nothing about equilibria
+		}
 		property := t.property(ctx, source, i, result)
 		property.Line = in.lineOf(source.Model.Properties[i].Pos)
 		model.Incomplete = model.Incomplete || t.Evidence != "" && result.Trace != nil && property.Evidence == nil
@@ -114,10 +117,26 @@ func (t task) property(ctx context.Context, source *frontend.Source, index int, 
 	if property.Verdict != checker.Unknown {
 		property.Summary = source.Summarize(index, result.Verdict == checker.Holds, property.Evidence)
 	}
-	if result.NoEquilibrium {
-		property.Summary = "The game has no equilibrium."
+	if p.Formula.Has(ir.Nash) && property.Verdict != checker.Unknown {
+		property.Summary = t.aboutEquilibria(p.Formula, result)
 	}
 	return property
+}
+
+func (t task) aboutEquilibria(f *ir.Formula, result checker.Result) string {
+	kind := ""
+	if t.Strategies == "memoryless" {
+		kind = "memoryless "
+	}
+	switch {
+	case result.NoEquilibrium:
+		return "The game has no " + kind + "equilibrium."
+	case f.Op() == ir.Nash && result.Verdict == checker.Fails:
+		return "No " + kind + "equilibrium has such a run."
+	case kind != "":
+		return "Strategies and deviations are memoryless."
+	}
+	return ""
 }
 
 // explain adds the evidence. A limit costs only that, but a strategy that is wrong costs the verdict.

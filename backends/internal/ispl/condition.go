@@ -54,7 +54,11 @@ func (c context) bitwise() infix.Style {
 	}}
 }
 
+// readsOnlyBits reports whether bitwise can write a condition. MCMAS-SLK miscomputes the operators on bits, or crashes.
 func (w *writer) readsOnlyBits(e *ir.Expr) bool {
+	if w.isStrategic {
+		return false
+	}
 	if lower.IsAtom(e) {
 		return e.Op() == ir.OpVar && !e.Var().IsChoice()
 	}

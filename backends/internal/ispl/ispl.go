@@ -155,7 +155,8 @@ func (w *writer) evolution(p *player) {
 		}
 	}
 	if p != w.environment && w.out.Len() == start { // an agent needs a line
-		context{writer: w, inside: p}.rule(vars[0], lower.Rule{Guard: w.Builder.Bool(true), Value: vars[0].Expr()})
+		name := w.names.Vars[vars[0]]
+		w.line("    ", name, " = ", name, " if ", name, " = ", name, ";")
 	}
 	w.line("  ", "end Evolution")
 	w.line("", "end Agent")

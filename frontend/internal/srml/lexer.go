@@ -74,6 +74,9 @@ func (l *lexer) next() token {
 					return l.take(sign[1], false, len(sign[0]))
 				}
 			}
+			if strings.HasPrefix(rest, "<<") {
+				panic(diag.Errorf(l.pos(), "SRML has no coalitions").WithHint("give this property with -p"))
+			}
 			diag.Fail(l.pos(), "%s", syntax.DescribeStray(r))
 		}
 	}

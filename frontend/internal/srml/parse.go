@@ -68,6 +68,9 @@ func (p *parser) expected(what string) *diag.Error {
 		found = "'" + p.lexer.file.Text[p.token.start:p.token.end] + "'"
 	}
 	err := diag.Errorf(p.token.pos, "expected %s, found %s", what, found)
+	if p.token.text == "'" && p.previous.isName {
+		return err.WithHint("only the target of an assignment has a prime, and commas separate assignments")
+	}
 	if fused := p.previous.text; fusedOperators.MatchString(fused) {
 		return err.WithHint("%s is a name: write %s", fused, strings.Join(strings.Split(fused, ""), " "))
 	}
