@@ -50,7 +50,7 @@ func (w *textWriter) property(p Property, m *Model) {
 	w.out.WriteString(verdict)
 	w.line("%s: %s%s", p.Name, p.Formula, p.remark())
 	if p.AbstractStates > 0 {
-		w.line("%sDecided on %d abstract states, for %d concrete ones.", indent, p.AbstractStates, p.ConcreteStates)
+		w.line("%sStates: %d concrete, %d abstract.", indent, p.ConcreteStates, p.AbstractStates)
 	}
 	if p.Summary != "" {
 		w.line("%s%s", indent, p.Summary)

@@ -12,9 +12,12 @@ import (
 type Play struct {
 	Move  Changes `json:"move,omitempty"`  // of a coalition, or in a trace of everyone
 	Reply Changes `json:"reply,omitempty"` // of its opponents
-	// Pays gives what each agent's call costs, and Order who ran first, if nature had a say.
-	Pays  Changes  `json:"pays,omitempty"`
-	Order []string `json:"order,omitempty"`
+	// Pays gives what each agent's call cost. While others have yet to choose, Offers gives what it would cost at once.
+	Pays   Changes `json:"pays,omitempty"`
+	Offers Changes `json:"offers,omitempty"`
+	// Reverted lists the agents whose calls were undone, and Order who ran first, if nature had a say.
+	Reverted []string `json:"reverted,omitempty"`
+	Order    []string `json:"order,omitempty"`
 }
 
 // A Teller puts the choices that are made in a state into a language's terms.
@@ -54,16 +57,28 @@ func (p Play) calls(choices Changes) string {
 		if !strings.HasPrefix(c.Value, c.Name+".") {
 			return choices.String()
 		}
-		if i := slices.IndexFunc(p.Pays, func(paid Change) bool { return paid.Name == c.Name }); i >= 0 {
-			texts = append(texts, c.Value+" paying "+p.Pays[i].Value)
-		} else if c.Value != c.Name+".idle" {
-			texts = append(texts, c.Value)
+		if c.Value != c.Name+".idle" {
+			texts = append(texts, c.Value+p.outcome(c.Name))
 		}
 	}
 	if len(texts) == 0 {
 		return "idle"
 	}
 	return strings.Join(texts, ", ")
+}
+
+func (p Play) outcome(agent string) string {
+	isOwn := func(c Change) bool { return c.Name == agent }
+	if i := slices.IndexFunc(p.Pays, isOwn); i >= 0 {
+		return " paying " + p.Pays[i].Value
+	}
+	if i := slices.IndexFunc(p.Offers, isOwn); i >= 0 {
+		return " offering " + p.Offers[i].Value
+	}
+	if slices.Contains(p.Reverted, agent) {
+		return " (reverts)"
+	}
+	return ""
 }
 
 // TellSteps adds to a plain story of a trace what was chosen in each step.

@@ -13,7 +13,7 @@ import (
 )
 
 // ErrTooMany is the cause of stopping at a product that cannot be listed.
-var ErrTooMany = errors.New("too many states to list")
+var ErrTooMany = errors.New("too many states or moves to list")
 
 // A State numbers the states of a graph from 0.
 type State int32

@@ -38,7 +38,7 @@ type writer struct {
 // Write panics with a *diag.Error if ISPL cannot express the model.
 func Write(source *ir.Model, meter *limit.Meter) lower.Text {
 	isStrategic := asksEquilibria(source)
-	m := lowerBriefly(source, meter)
+	m := lower.Briefly(source, lower.Target{Name: "ISPL", Sums: true, Fairness: true, LinearTime: true, AgentLogics: true}, meter)
 	w := &writer{
 		Model: m, names: lower.NewNames(m, reserved), meter: meter,
 		environment: &player{name: "Environment"}, homes: map[*ir.Var]*player{},

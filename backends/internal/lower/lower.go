@@ -19,6 +19,7 @@ import (
 type Target struct {
 	Name        string
 	Sums        bool // of several variables, in exact arithmetic, apart from in the initial constraint
+	Wires       bool // names for conditions
 	Fairness    bool
 	LinearTime  bool // LTL and CTL*
 	AgentLogics bool // knowledge and equilibria

@@ -43,7 +43,7 @@ type writer struct {
 
 // Write panics with a *diag.Error if Reactive Modules cannot express the model.
 func Write(source *ir.Model, meter *limit.Meter) lower.Text {
-	m := lower.Lower(source, lower.Target{Name: "Reactive Modules"}, meter)
+	m := lower.Briefly(source, lower.Target{Name: "Reactive Modules", Wires: true}, meter)
 	w := &writer{Model: m, names: lower.NewNames(m, reserved), meter: meter, types: map[*ir.Type]string{}, symbols: map[*ir.Type][]string{}}
 	w.declareTypes()
 	shared := w.findWires()

@@ -130,6 +130,9 @@ func split(source *diag.File) sections {
 		case current == nil:
 			panic(diag.Errorf(l.start(), "expected the name of a section").WithHint("these are: %s", strings.Join(known, ", ")))
 		default:
+			if slices.Contains(skipped, current.name) {
+				refuseMisspeltHeading(l, trimmed)
+			}
 			current.lines = append(current.lines, l)
 		}
 	}
@@ -139,4 +142,15 @@ func split(source *diag.File) sections {
 		}
 	}
 	return all
+}
+
+// refuseMisspeltHeading keeps a skipped section from swallowing the next one.
+func refuseMisspeltHeading(l *line, text string) {
+	const longest = 40 // a row of a table is no heading
+	if len(text) > longest {
+		return
+	}
+	if err := diag.Errorf(l.start(), "there is no section called %s", text).Suggest(text, slices.Values(known)); err.Hint != "" {
+		panic(err)
+	}
 }

@@ -164,7 +164,7 @@ func (g *Game) addLabels(text sections, propositions []string) {
 			}
 		})
 		if count != len(propositions) {
-			diag.Fail(l.start(), "this line has %d labels, but there are %d propositions", count, len(propositions))
+			diag.Fail(l.start(), "this line needs a label for each of %d proposition(s), and has %d", len(propositions), count)
 		}
 	}
 	for i, name := range propositions {

@@ -29,6 +29,8 @@ type move struct {
 	args   []*ir.Expr
 	amount *ir.Expr // the cost, at the start of the step
 	effect effect
+	// In a whole step, stands says that it was picked and did not revert, and paid is then its cost at its turn.
+	stands, paid *ir.Expr
 }
 
 func (p *player) actionNames() []string {
@@ -75,7 +77,7 @@ func (g *Game) addMoves(actions []*action) {
 			if g.Scope.Spend(len(p.moves), a.pos); slices.Contains(p.actionNames(), a.text) {
 				diag.Fail(a.pos, "%s already has an action called %s", a.agent.text, a.text)
 			}
-			m := &move{action: a}
+			m := &move{action: a, stands: g.b.Bool(false), paid: g.b.Int(0)}
 			g.constantOnly = true
 			for _, param := range a.params {
 				m.types = append(m.types, g.typeOf(param.typ))
@@ -88,15 +90,19 @@ func (g *Game) addMoves(actions []*action) {
 	}
 	offers := map[*player][]ir.Case{}
 	for _, a := range actions {
-		isAffordable := false
+		isAffordable, canStand := false, false
 		g.eachOwner(a, func(p *player) {
 			i := places[instance{a, p}]
 			m := p.moves[i]
-			offers[p] = append(offers[p], ir.Case{Key: integer(i + 1), Value: g.b.And(g.fillsSlots(p, m), g.compileMove(p, m))})
+			offered := g.compileMove(p, m)
+			offers[p] = append(offers[p], ir.Case{Key: integer(i + 1), Value: g.b.And(g.fillsSlots(p, m), offered)})
+			canStand = canStand || offered.IsFalse() || !m.effect.succeeds.IsFalse()
 			isAffordable = isAffordable || !m.amount.Bounds().Meet(p.wallet.Type.Values()).IsEmpty()
 		})
 		if !isAffordable {
 			g.Warnings = append(g.Warnings, fmt.Sprintf("%s: %s is never offered: its cost is negative, or more than all the money there is", a.pos, a.text))
+		} else if !canStand {
+			g.Warnings = append(g.Warnings, fmt.Sprintf("%s: %s always reverts", a.pos, a.text))
 		}
 	}
 	for _, p := range g.players {

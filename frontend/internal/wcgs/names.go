@@ -22,7 +22,11 @@ func (g *Game) condition(e *syntax.Expr) *ir.Expr { return g.compile(e, g.Scope.
 
 // convert compiles a value to be stored. Its fault says that it is outside the type.
 func (g *Game) convert(e *syntax.Expr, t *ir.Type) semantics.Value {
-	return g.Scope.Convert(g.compile(e, func(e *syntax.Expr) semantics.Value { return g.Scope.Expecting(t, e) }), t, e.Pos)
+	value := g.Scope.Convert(g.compile(e, func(e *syntax.Expr) semantics.Value { return g.Scope.Expecting(t, e) }), t, e.Pos)
+	if t.Kind() == ir.KindEnum && value.Fault.IsTrue() {
+		diag.Fail(e.Pos, "%s is not a value of %s", e, t)
+	}
+	return value
 }
 
 func (g *Game) read(e *syntax.Expr) semantics.Value {

@@ -12,6 +12,7 @@ import (
 type option struct {
 	when *ir.Expr
 	effect
+	move *move // nil for the tick
 }
 
 // try runs the option whose condition holds, if there is one, and undoes it if it fails.
@@ -24,6 +25,9 @@ func (r *run) try(options []option) {
 	now := r.now()
 	for _, o := range options {
 		stands := r.b.And(o.when, now(o.succeeds))
+		if m := o.move; m != nil {
+			m.stands, m.paid = r.b.Or(m.stands, stands), r.b.Ite(stands, now(m.amount), m.paid)
+		}
 		for _, v := range o.written {
 			writes = append(writes, write{cell{stands, v}, now(o.values[v])})
 		}
@@ -35,7 +39,7 @@ func (r *run) try(options []option) {
 
 func (g *Game) options(p *player, runs *ir.Expr) (options []option) {
 	for i, m := range p.moves {
-		options = append(options, option{g.b.And(runs, g.picks(p, i+1)), m.effect})
+		options = append(options, option{g.b.And(runs, g.picks(p, i+1)), m.effect, m})
 	}
 	return options
 }
@@ -60,7 +64,7 @@ func (g *Game) addStep(f *file) {
 		g.context = context{before: f.tick.order, inBlock: true}
 		tick := g.newRun(f.tick.pos)
 		tick.block(always, f.tick.body)
-		step.try([]option{{always, tick.effect}})
+		step.try([]option{{always, tick.effect, nil}})
 	}
 	for _, v := range step.written {
 		v.Next = step.values[v]

@@ -23,6 +23,8 @@ func (g *Game) Teller() story.Teller {
 			}
 		}
 		ev.Enter(state, func(v *ir.Var) ir.Int { return values[v.Index()] })
+		// A winning move is told before the others have chosen, so its calls have only a price so far.
+		isOver := len(reply) > 0 || len(own) == len(g.Model.Choices)
 		for _, p := range g.active {
 			side, picked := sides[p.Agent], values[p.choice.Index()].Index()
 			if side == nil {
@@ -31,8 +33,13 @@ func (g *Game) Teller() story.Teller {
 			call := p.Name + "." + p.choice.Type.Symbols()[picked]
 			if picked > 0 {
 				m := p.moves[picked-1]
-				if call += m.arguments(ev); m.cost != nil {
-					told.Pays = append(told.Pays, story.Change{Name: p.Name, Value: ev.Value(m.amount).String()})
+				switch call += m.arguments(ev); {
+				case isOver && !ev.Holds(m.stands):
+					told.Reverted = append(told.Reverted, p.Name)
+				case m.cost != nil && isOver:
+					told.Pays = append(told.Pays, story.Change{Name: p.Name, Value: ev.Value(m.paid).String()})
+				case m.cost != nil:
+					told.Offers = append(told.Offers, story.Change{Name: p.Name, Value: ev.Value(m.amount).String()})
 				}
 			}
 			*side = append(*side, story.Change{Name: p.Name, Value: call})
