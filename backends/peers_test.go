@@ -23,12 +23,15 @@ import (
 func agree(t *testing.T, tool peer.Tool, m *ir.Model, optimize bool) {
 	t.Parallel()
 	options := backends.Options{Target: tool.Target, Optimize: optimize}
-	m.Properties = slices.DeleteFunc(slices.Clone(m.Properties), func(p ir.Property) bool {
-		_, err := backends.Emit(t.Context(), pass.WithProperties(m, []ir.Property{p}), options)
+	var kept []ir.Property // some are refused only beside others
+	for _, p := range m.Properties {
+		more := append(slices.Clone(kept), p)
 		var refusal *diag.Error
-		return errors.As(err, &refusal)
-	})
-	if len(m.Properties) == 0 {
+		if _, err := backends.Emit(t.Context(), pass.WithProperties(m, more), options); !errors.As(err, &refusal) {
+			kept = more
+		}
+	}
+	if m.Properties = kept; len(kept) == 0 {
 		t.Skip("the target refuses every property")
 	}
 	output, err := backends.Emit(t.Context(), m, options)
