@@ -49,6 +49,19 @@ func (o *odometer) advance() bool {
 	return true
 }
 
+// Start fills a state with its variables' own initial values, picks the others, and reports whether it is an initial state.
+func Start(m *ir.Model, ev *ir.Evaluator, state ir.Valuation, pick Pick) bool {
+	for i, v := range m.Vars {
+		if v.Init != nil {
+			state[i] = v.Init.Value()
+		} else {
+			state[i] = pick(v)
+		}
+	}
+	ev.Enter(state, nil)
+	return ev.IsInitial()
+}
+
 // Valuations yields the values of some variables in all combinations, in one slice that it reuses.
 func Valuations(vars []*ir.Var) iter.Seq[[]ir.Int] {
 	return func(yield func([]ir.Int) bool) {

@@ -110,14 +110,7 @@ func (t *stepTable) add(state ir.Valuation) {
 func (t *stepTable) findInitialStates() bool {
 	ev, state := ir.NewEvaluator(t.model), make(ir.Valuation, len(t.model.Vars))
 	choose.Each(func(pick choose.Pick) bool {
-		for i, v := range t.model.Vars {
-			if v.Init != nil {
-				state[i] = v.Init.Value()
-			} else {
-				state[i] = pick(v)
-			}
-		}
-		if ev.Enter(state, nil); ev.IsInitial() {
+		if choose.Start(t.model, ev, state, pick) {
 			t.add(state)
 		}
 		return t.mayTry()

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/ir"
 )
@@ -51,44 +52,34 @@ func New(m *ir.Model, seed uint64, meter *limit.Meter) *Walker {
 const guesses = 8
 
 // Start returns a trace of one initial state.
-func (w *Walker) Start(choose Chooser) (*ir.Trace, error) {
+func (w *Walker) Start(chooser Chooser) (*ir.Trace, error) {
 	state := make(ir.Valuation, len(w.model.Vars))
-	try := func(pick func(*ir.Var) ir.Int) bool {
-		for i, v := range w.model.Vars {
-			if v.Init != nil {
-				state[i] = v.Init.Value()
-			} else {
-				state[i] = pick(v)
-			}
-		}
-		w.ev.Enter(state, nil)
-		return w.ev.IsInitial()
-	}
+	try := func(pick choose.Pick) bool { return choose.Start(w.model, w.ev, state, pick) }
 	known := func(v *ir.Var) (ir.Int, bool) {
 		if v.Init == nil {
 			return ir.Int{}, false
 		}
 		return v.Init.Value(), true
 	}
-	if !w.settle(try, choose, conditions{holding: []*ir.Expr{w.model.Init}, known: known}) {
+	if !w.settle(try, chooser, conditions{holding: []*ir.Expr{w.model.Init}, known: known}) {
 		return nil, ErrNoInitial
 	}
 	return &ir.Trace{States: []ir.Valuation{state}}, nil
 }
 
 // settle makes try succeed with values that meet the conditions, unless there are none.
-func (w *Walker) settle(try func(pick func(*ir.Var) ir.Int) bool, choose Chooser, c conditions) bool {
-	if choose == nil {
+func (w *Walker) settle(try func(pick func(*ir.Var) ir.Int) bool, chooser Chooser, c conditions) bool {
+	if chooser == nil {
 		for range guesses {
 			if try(w.dice.roll) {
 				return true
 			}
 		}
-		choose = Offer.Random
+		chooser = Offer.Random
 	}
 	p := pose(c, w.meter)
 	return p.isSolvable() && try(func(v *ir.Var) ir.Int {
-		value := choose(Offer{v, p, &w.dice})
+		value := chooser(Offer{v, p, &w.dice})
 		p.fix(v, value)
 		return value
 	})
@@ -96,11 +87,11 @@ func (w *Walker) settle(try func(pick func(*ir.Var) ir.Int) bool, choose Chooser
 
 // Move extends a trace by what properties see as one step: in a contract, a whole call. It runs the probe, if that is
 // not nil. It reports whether anything was chosen. If it fails, the trace is as it was.
-func (w *Walker) Move(t *ir.Trace, probe *ir.Probe, choose Chooser) (chose bool, err error) {
+func (w *Walker) Move(t *ir.Trace, probe *ir.Probe, chooser Chooser) (chose bool, err error) {
 	length := len(t.Choices)
 	for {
 		from := Last(t)
-		asked, ok := w.step(t, probe, choose)
+		asked, ok := w.step(t, probe, chooser)
 		switch chose, probe = chose || asked, nil; {
 		case !ok:
 			err = ErrDeadEnd
@@ -116,7 +107,7 @@ func (w *Walker) Move(t *ir.Trace, probe *ir.Probe, choose Chooser) (chose bool,
 	}
 }
 
-func (w *Walker) step(t *ir.Trace, probe *ir.Probe, choose Chooser) (asked, ok bool) {
+func (w *Walker) step(t *ir.Trace, probe *ir.Probe, chooser Chooser) (asked, ok bool) {
 	w.Steps++
 	w.meter.Poll()
 	state := Last(t)
@@ -131,7 +122,7 @@ func (w *Walker) step(t *ir.Trace, probe *ir.Probe, choose Chooser) (asked, ok b
 			return choices[v.Index()]
 		})
 		return !slices.ContainsFunc(c.failing, w.ev.Holds) && (probe == nil || w.ev.Holds(probe.Start)) && w.ev.Step(next)
-	}, choose, c)
+	}, chooser, c)
 	if ok {
 		t.States, t.Choices = append(t.States, next), append(t.Choices, choices)
 	}

@@ -35,14 +35,7 @@ func States(m *ir.Model, meter *limit.Meter) *dot.Graph {
 	state := make(ir.Valuation, len(m.Vars))
 	choose.Each(func(pick choose.Pick) bool {
 		x.spend()
-		for i, v := range m.Vars {
-			if v.Init != nil {
-				state[i] = v.Init.Value()
-			} else {
-				state[i] = pick(v)
-			}
-		}
-		if x.ev.Enter(state, nil); x.ev.IsInitial() {
+		if choose.Start(m, x.ev, state, pick) {
 			id := x.id(state)
 			x.Nodes[id].Initial = true
 		}

@@ -95,14 +95,7 @@ func (s *System) searchHazards() bool {
 	state := make(ir.Valuation, len(m.Vars))
 	choose.Each(func(pick choose.Pick) bool {
 		h.Try()
-		for i, v := range m.Vars {
-			if v.Init != nil {
-				state[i] = v.Init.Value()
-			} else {
-				state[i] = pick(v)
-			}
-		}
-		if h.Enter(state, nil); h.IsInitial() {
+		if choose.Start(m, h.Evaluator, state, pick) {
 			h.add(state)
 		}
 		return h.fuel > 0

@@ -74,16 +74,14 @@ func open(m *ir.Model, budget int64, meter *limit.Meter) *graph {
 	state := make(ir.Valuation, len(m.Vars))
 	choose.Each(func(pick choose.Pick) bool {
 		g.try()
-		for i, v := range m.Vars {
-			if v.Init != nil {
-				state[i] = v.Init.Value()
-			} else {
-				if state[i] = pick(v); state[i].Eq(v.Type.Values().Lo) {
-					g.afford(v.Type.Values().Size())
-				}
+		pickAffordably := func(v *ir.Var) ir.Int {
+			value := pick(v)
+			if value.Eq(v.Type.Values().Lo) {
+				g.afford(v.Type.Values().Size())
 			}
+			return value
 		}
-		if g.ev.Enter(state, nil); g.ev.IsInitial() {
+		if choose.Start(m, g.ev, state, pickAffordably) {
 			g.add(state, noState)
 		}
 		return true
