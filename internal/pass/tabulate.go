@@ -19,12 +19,14 @@ const maxNamed = 32
 // Unlike other passes it is only for emitting, since an integer that takes few of its values becomes symbols: is80, is100.
 // It returns nil if there is no step, if finding them takes more than so many attempts, or if a value is wider than 32 bits.
 func Tabulate(source *ir.Model, attempts int, meter *limit.Meter) *ir.Model {
-	t := listSteps(source, attempts, meter)
-	if t != nil {
-		t = listSteps(rewrite{named: t.sparseIntegers()}.apply(source), attempts, meter)
-	}
+	t := listSteps(Copy(source), attempts, meter)
 	if t == nil {
 		return nil
+	}
+	if sparse := t.sparseIntegers(); len(sparse) > 0 {
+		if t = listSteps(rewrite{named: sparse}.apply(t.model), attempts, meter); t == nil {
+			return nil
+		}
 	}
 	for _, v := range t.model.Vars {
 		v.Next = t.treeFor(v)
@@ -45,13 +47,16 @@ func listSteps(m *ir.Model, attempts int, meter *limit.Meter) *stepTable {
 func (t *stepTable) sparseIntegers() map[*ir.Var][]ir.Int {
 	sparse := map[*ir.Var][]ir.Int{}
 	for i, v := range t.model.Vars {
+		if v.Expr().Sort() != nil || v.Control {
+			continue
+		}
 		var values []ir.Int
 		for _, state := range t.states {
 			values = append(values, state[i])
 		}
 		slices.SortFunc(values, ir.Int.Cmp)
 		values = slices.CompactFunc(values, ir.Int.Eq)
-		if v.Expr().Sort() == nil && !v.Control && len(values) <= maxNamed && choose.Exceeds([]*ir.Var{v}, max(maxNamed, 2*len(values))) {
+		if len(values) <= maxNamed && choose.Exceeds([]*ir.Var{v}, max(maxNamed, 2*len(values))) {
 			sparse[v] = values
 		}
 	}

@@ -125,7 +125,7 @@ func (w *writer) houseVariables() {
 		home := cmp.Or(hosts[v.Component], w.environment)
 		w.homes[v], home.vars = home, append(home.vars, v)
 	}
-	// An agent needs a variable.
+	// An agent needs a variable. It is of another model, so it is only ever printed: w.Builder would confuse it with its own.
 	id := w.names.Claim("present")
 	for _, p := range w.players {
 		if len(p.vars) == 0 {

@@ -13,8 +13,11 @@ const longAtoms = 1_000
 // One whose agents take turns within a step is, since each turn reads what the earlier ones left.
 func Briefly(source *ir.Model, target Target, meter *limit.Meter) *Model {
 	m := Lower(source, target, meter)
+	if len(source.Agents) == 0 {
+		return m
+	}
 	length := m.length(target)
-	if length <= longAtoms || len(source.Agents) == 0 {
+	if length <= longAtoms {
 		return m
 	}
 	tabulated := pass.Tabulate(source, 10*min(length, 30_000), meter) // the effort is in proportion to what can be gained
@@ -39,12 +42,4 @@ func (m *Model) length(target Target) int {
 		length = min(length, copies*distinct)
 	}
 	return length
-}
-
-// Total adds up the sizes of some conditions.
-func (s Sizes) Total(parts []*ir.Expr) (size int) {
-	for _, e := range parts {
-		size = min(size+s.Of(e), 1<<30)
-	}
-	return size
 }

@@ -182,6 +182,14 @@ func (s Sizes) Of(e *ir.Expr) int {
 	return s[e]
 }
 
+// Total adds up the sizes of some conditions.
+func (s Sizes) Total(parts []*ir.Expr) (size int) {
+	for _, e := range parts {
+		size = min(size+s.Of(e), 1<<30)
+	}
+	return size
+}
+
 // Copies says how often an operand of a condition is written.
 func Copies(e *ir.Expr, operand int) int {
 	if e.Op() == ir.OpEq || e.Op() == ir.OpIte && operand == 0 {
