@@ -15,6 +15,7 @@ import (
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/internal/random"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -45,7 +46,7 @@ func verdicts(t *testing.T, original, reduced *ir.Model, open opener) (holds []b
 		if trace, err = evidence.Lift(original, reduced, result.Trace, meter); err == nil {
 			err = evidence.Validate(original, original.Properties[i], result.Holds, trace)
 		}
-		if err == nil && trace.Game != nil {
+		if err == nil && solved.GameOf(trace) != nil {
 			_, err = evidence.Unfold(original, trace, evidence.Budget{}, meter)
 		}
 		if err != nil {
@@ -96,15 +97,15 @@ func TestAWrongSolutionGivesNoStrategy(t *testing.T) {
 			if result.Trace == nil {
 				continue
 			}
-			start, honest := result.Trace.States[0], result.Trace.Game
+			start, honest := result.Trace.States[0], solved.GameOf(result.Trace)
 			wins, ranks := honest.Holds(honest.Formula, start), map[string]int{}
-			lying := &ir.Solution{Formula: honest.Formula, Holds: func(*ir.Formula, ir.Valuation) bool { return !wins }, Rank: func(state ir.Valuation) int {
+			lying := &solved.Game{Formula: honest.Formula, Holds: func(*ir.Formula, ir.Valuation) bool { return !wins }, Rank: func(state ir.Valuation) int {
 				if key := evidence.Key(state); ranks[key] == 0 {
 					ranks[key] = 1000 - len(ranks) - r.IntN(3)
 				}
 				return ranks[evidence.Key(state)]
 			}}
-			if _, err := evidence.Unfold(m, &ir.Trace{States: []ir.Valuation{start}, Game: lying}, evidence.Budget{}, limit.NewMeter(t.Context(), 0)); err == nil {
+			if _, err := evidence.Unfold(m, &ir.Trace{States: []ir.Valuation{start}, Strategies: lying}, evidence.Budget{}, limit.NewMeter(t.Context(), 0)); err == nil {
 				t.Fatalf("seed %d: the loser has a strategy\n%s", seed, m)
 			}
 			rejected++

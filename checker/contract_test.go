@@ -8,6 +8,7 @@ import (
 	"github.com/modelc/modelc/frontend"
 	"github.com/modelc/modelc/internal/num"
 	"github.com/modelc/modelc/internal/random"
+	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -199,10 +200,10 @@ func TestContractsMeanTheirCallGraphs(t *testing.T) {
 	}
 }
 
-func storyOf(t *testing.T, source *frontend.Source, property int, trace *ir.Trace) *frontend.Story {
+func storyOf(t *testing.T, source *frontend.Source, property int, trace *ir.Trace) *story.Story {
 	told, err := source.Explain(t.Context(), property, trace, frontend.ExplainOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return told.(*frontend.Story)
+	return told.(*story.Story)
 }

@@ -54,12 +54,6 @@ type PropertyFile struct {
 	Data []byte
 }
 
-// Evidence is a trace or a strategy in the terms of its source. Its JSON form is the "evidence" of modelc check.
-type Evidence = story.Evidence
-
-// A Story is the Evidence of every language but service composition.
-type Story = story.Story
-
 // A Source is a model, and what only its language knows about it.
 type Source struct {
 	Model    *ir.Model
@@ -69,9 +63,9 @@ type Source struct {
 	// Chain describes the ledger, with every key. It is "" if there is none.
 	Chain string
 
-	explain   func(int, *ir.Trace) *Story
-	play      func(int, *ir.Trace, evidence.Budget, *limit.Meter) (Evidence, error) // for a trace with strategies
-	summarize func(int, bool, *Story) string
+	explain   func(int, *ir.Trace) *story.Story
+	play      func(int, *ir.Trace, evidence.Budget, *limit.Meter) (story.Evidence, error) // for a trace with strategies
+	summarize func(int, bool, *story.Story) string
 }
 
 // ExplainOptions say how much to explain.
@@ -86,10 +80,10 @@ var ErrTooLarge = evidence.ErrTooLarge
 // Explain tells a trace for the model's nth property in source lines, calls and the user's names. If the trace
 // ends in a game or is an equilibrium, it reads the strategies too, and validates them. Only that can give an error.
 // The property of a run that is evidence for none is -1.
-func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, options ExplainOptions) (told Evidence, err error) {
+func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, options ExplainOptions) (told ir.Evidence, err error) {
 	const stepsPerNode = 50
 	defer limit.Catch(&err)
-	if trace.Game == nil && trace.Equilibrium == nil {
+	if trace.Strategies == nil {
 		return s.explain(property, trace), nil
 	}
 	return s.play(property, trace, evidence.Budget{Nodes: options.MaxNodes, Steps: stepsPerNode * options.MaxNodes}, limit.NewMeter(ctx, 0))
@@ -97,11 +91,11 @@ func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, opt
 
 // Summarize puts the verdict of the nth property into a sentence, or returns "" if the language has none for it.
 // The evidence may be nil.
-func (s *Source) Summarize(property int, holds bool, told Evidence) string {
+func (s *Source) Summarize(property int, holds bool, told ir.Evidence) string {
 	if s.summarize == nil {
 		return ""
 	}
-	trace, _ := told.(*Story)
+	trace, _ := told.(*story.Story)
 	return s.summarize(property, holds, trace)
 }
 

@@ -90,11 +90,11 @@ func loadServices(in input) (*Source, error) {
 	if source.Warnings = problem.Warnings; in.replacesProperties() {
 		return source, nil
 	}
-	source.summarize = func(_ int, holds bool, _ *Story) string {
+	source.summarize = func(_ int, holds bool, _ *story.Story) string {
 		return map[bool]string{true: "A composition exists.", false: "No composition exists: some client defeats every orchestrator."}[holds]
 	}
 	if lean != nil {
-		source.play = func(_ int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (Evidence, error) {
+		source.play = func(_ int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (story.Evidence, error) {
 			return lean.Explain(trace, budget, meter)
 		}
 	}

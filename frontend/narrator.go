@@ -6,6 +6,7 @@ import (
 	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/semantics"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/ir"
 )
@@ -19,9 +20,9 @@ type narrator struct {
 	teller func() story.Teller
 }
 
-func (n narrator) explain(property int, trace *ir.Trace) *Story {
+func (n narrator) explain(property int, trace *ir.Trace) *story.Story {
 	told := story.Plain(n.watches, trace)
-	if n.teller != nil || trace.Equilibrium != nil || property < 0 && len(n.model.Agents) > 0 {
+	if n.teller != nil || solved.EquilibriumOf(trace) != nil || property < 0 && len(n.model.Agents) > 0 {
 		told.TellSteps(n.model, trace, n.tell())
 	}
 	if property >= 0 {
@@ -37,9 +38,9 @@ func (n narrator) tell() story.Teller {
 	return n.teller()
 }
 
-func (n narrator) play(property int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (Evidence, error) {
+func (n narrator) play(property int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (story.Evidence, error) {
 	told := n.explain(property, trace)
-	if trace.Equilibrium != nil {
+	if solved.EquilibriumOf(trace) != nil {
 		var err error
 		told.Equilibrium, err = n.equilibrium(trace, budget, meter)
 		return told, err
@@ -48,14 +49,14 @@ func (n narrator) play(property int, trace *ir.Trace, budget evidence.Budget, me
 	if err != nil {
 		return nil, err
 	}
-	told.Strategy = story.NewStrategy(trace.Game.Formula, strategy, n.watches, n.tell())
+	told.Strategy = story.NewStrategy(solved.GameOf(trace).Formula, strategy, n.watches, n.tell())
 	return told, nil
 }
 
 // equilibrium shares the budget among the losers. A punishment that is beyond its share costs only itself.
 func (n narrator) equilibrium(run *ir.Trace, budget evidence.Budget, meter *limit.Meter) (*story.Equilibrium, error) {
 	wins := evidence.Wins(n.model, run)
-	told := story.NewEquilibrium(run.Equilibrium, wins)
+	told := story.NewEquilibrium(solved.EquilibriumOf(run), wins)
 	for player, agent := range n.model.Agents {
 		if wins[player] {
 			continue

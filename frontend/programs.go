@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/internal/syntax"
+	"github.com/modelc/modelc/ir"
 	"github.com/modelc/modelc/minic"
 	"github.com/modelc/modelc/pdl"
 	"github.com/modelc/modelc/smacco"
@@ -75,9 +77,12 @@ func (l lowering) load(in input) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{Model: compiled.Model, Warnings: compiled.Warnings, Reentry: file.Reentry, Chain: compiled.Chain, explain: compiled.Explain}
+	source := &Source{Model: compiled.Model, Warnings: compiled.Warnings, Reentry: file.Reentry, Chain: compiled.Chain}
+	source.explain = func(property int, trace *ir.Trace) *story.Story {
+		return compiled.Explain(property, trace).(*story.Story)
+	}
 	if file.Summarize != nil {
-		source.summarize = func(property int, holds bool, s *Story) string {
+		source.summarize = func(property int, holds bool, s *story.Story) string {
 			var values map[string]string
 			if s != nil && (in.Chain == nil || holds) { // a failure on a chain is more than its last transaction
 				values = s.Final()

@@ -12,6 +12,7 @@ import (
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/frontend"
 	"github.com/modelc/modelc/internal/random"
+	"github.com/modelc/modelc/internal/story"
 )
 
 type service struct {
@@ -163,7 +164,7 @@ func decideComposition(t *testing.T, text, encoding, engine string) (holds bool,
 	must(err)
 	told, err := source.Explain(t.Context(), 0, report.Results[0].Trace, frontend.ExplainOptions{})
 	must(err)
-	if len(told.Lines()) == 0 || len(told.Graph().Nodes) != told.Size() {
+	if whole := told.(story.Evidence); told.String() == "" || len(whole.Graph().Nodes) != whole.Size() {
 		t.Errorf("the evidence is not told or drawn whole\n%s", text)
 	}
 	evidence, err = json.Marshal(told)

@@ -100,7 +100,7 @@ func (b *Builder) Not(x *Expr) *Expr {
 	if x.op == OpNot {
 		return x.args[0]
 	}
-	return b.intern(OpNot, boolType, nil, num.Span(1, 1).Sub(x.bounds), x)
+	return b.intern(OpNot, boolType, nil, num.SubBounds(num.Span(1, 1), x.bounds), x)
 }
 
 // And returns the conjunction of its operands, which is true if there are none.

@@ -96,27 +96,27 @@ func (op Op) Bounds(a, b Interval) Interval {
 	case OpLess:
 		return Interval{Lo: num.OfBool(a.Hi.Less(b.Lo)), Hi: num.OfBool(a.Lo.Less(b.Hi))}
 	case OpAdd:
-		return a.Add(b)
+		return num.AddBounds(a, b)
 	case OpSub:
-		return a.Sub(b)
+		return num.SubBounds(a, b)
 	case OpMul:
-		return a.Mul(b)
+		return num.MulBounds(a, b)
 	case OpDiv:
-		return a.Div(b)
+		return num.DivBounds(a, b)
 	case OpRem:
-		return a.Rem(b)
+		return num.RemBounds(a, b)
 	case OpAnd, OpBitAnd:
-		return a.And(b)
+		return num.AndBounds(a, b)
 	case OpOr:
 		return Interval{Lo: num.Max(a.Lo, b.Lo), Hi: num.Max(a.Hi, b.Hi)}
 	case OpBitOr:
-		return a.Or(b)
+		return num.OrBounds(a, b)
 	case OpBitXor:
-		return a.Xor(b)
+		return num.XorBounds(a, b)
 	case OpShl:
-		return a.Shl(b)
+		return num.ShlBounds(a, b)
 	case OpShr:
-		return a.Shr(b)
+		return num.ShrBounds(a, b)
 	}
 	panic("ir: " + op.String() + " is not a binary operator")
 }
@@ -127,7 +127,8 @@ func (t *Type) FitBounds(a Interval) Interval {
 	case a.Within(t.values):
 		return a
 	case t.kind == KindWord:
-		return a.Wrap(t.values.Bits())
+		width, signed := t.values.Bits()
+		return num.WrapBounds(a, width, signed)
 	}
 	lowest := num.Point(t.values.Lo)
 	if inside := a.Meet(t.values); !inside.IsEmpty() {

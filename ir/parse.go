@@ -24,7 +24,7 @@ func Parse(name string, data []byte) (m *Model, err error) {
 	}
 	eachStatement(source, r.statement)
 	if r.model == nil {
-		return nil, diag.Errorf(source.Start(), "expected 'ir %d;'", TextVersion)
+		return nil, diag.Errorf(source.Start(), "expected 'ir %d;'", textVersion)
 	}
 	if err := Validate(r.model); err != nil {
 		return nil, diag.Errorf(source.Start(), "%v", err)
@@ -51,7 +51,7 @@ func (r *reader) require(ok bool, pos lexer.Position, format string, args ...any
 
 func (r *reader) statement(s *statementRule) {
 	m := r.model
-	r.require((m == nil) == (s.Version == strconv.Itoa(TextVersion)) && (m == nil || s.Version == ""), s.Pos, "the text must start with 'ir %d;', once", TextVersion)
+	r.require((m == nil) == (s.Version == strconv.Itoa(textVersion)) && (m == nil || s.Version == ""), s.Pos, "the text must start with 'ir %d;', once", textVersion)
 	switch {
 	case m == nil:
 		r.model = New("model")

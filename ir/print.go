@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-// TextVersion is the number of the IR's text format, which docs/ir.md describes.
-const TextVersion = 1
+// textVersion is the number of the IR's text format, which docs/ir.md describes.
+const textVersion = 1
 
 // String returns the model as text that Parse reads back. Positions are not part of it.
 func (m *Model) String() string {
 	p := &printer{enums: map[*Type]string{}, uses: make([]int, m.builder.count), terms: map[*Expr]term{}, probes: map[*Probe]int{}}
 	p.countUses(m)
-	p.line("ir %d", TextVersion)
+	p.line("ir %d", textVersion)
 	p.line("model %s", quoteName(m.Name))
 	for _, agent := range m.Agents {
 		p.line("agent %s", quoteName(agent.Name))

@@ -72,7 +72,7 @@ func (f *function) exact(x operand) operand {
 	if x.bounds.Within(x.typ.Values()) {
 		return x
 	}
-	return derive(f.builtin(scalarType(x.typ).String(), x.expr), x.typ, x.bounds.Wrap(x.typ.Bits, x.typ.Signed), x)
+	return derive(f.builtin(scalarType(x.typ).String(), x.expr), x.typ, num.WrapBounds(x.bounds, x.typ.Bits, x.typ.Signed), x)
 }
 
 func (f *function) convert(x operand, t *cc.Type) operand {
@@ -108,7 +108,7 @@ func (f *function) spill(x operand) operand {
 	temp := f.temp(t)
 	f.store(f.whole(temp), f.convert(x, t))
 	spilled := f.readTemp(temp)
-	spilled.typ, spilled.bounds = x.typ, x.bounds.Wrap(t.Bits, t.Signed)
+	spilled.typ, spilled.bounds = x.typ, num.WrapBounds(x.bounds, t.Bits, t.Signed)
 	return spilled
 }
 

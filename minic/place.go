@@ -242,5 +242,5 @@ func (f *function) element(e *cc.Expr) place {
 // addIndices returns start + offset, where start itself must be an index of t.
 func (f *function) addIndices(start, offset operand, t target) operand {
 	f.checkIndices(place{targets: []target{t}})
-	return derive(f.apply(syntax.Add, start.expr, offset.expr), cc.LongLong, start.bounds.Add(offset.bounds), start, offset)
+	return derive(f.apply(syntax.Add, start.expr, offset.expr), cc.LongLong, num.AddBounds(start.bounds, offset.bounds), start, offset)
 }

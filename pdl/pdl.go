@@ -12,7 +12,6 @@ import (
 	"github.com/modelc/modelc/internal/chain"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
-	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/ir"
 )
@@ -63,6 +62,6 @@ func Compile(ctx context.Context, unit Unit, options Options) (compiled *Compile
 }
 
 // Explain tells a trace for one of the model's properties in the terms of its source.
-func (c *Compiled) Explain(property int, trace *ir.Trace) *story.Story {
+func (c *Compiled) Explain(property int, trace *ir.Trace) ir.Evidence {
 	return c.compiler.explain(property, trace)
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -20,7 +21,7 @@ type Space interface {
 	// Holds evaluates a state formula in a state that starts a fair path.
 	Holds(f *ir.Formula, state ir.Valuation) bool
 	// Solve returns the solution of a coalition's formula, without its Formula and Holds.
-	Solve(coalition *ir.Formula) *ir.Solution
+	Solve(coalition *ir.Formula) *solved.Game
 	// Equilibrium returns a run that shows a Nash formula, or nil if it is false.
 	Equilibrium(nash *ir.Formula) *ir.Trace
 	// Step returns a step that shows EX target, which must hold in from.
@@ -59,7 +60,7 @@ func Decide(space Space, m *ir.Model, report func(index int, result Result)) {
 		if !exists {
 			continue
 		}
-		if trace := demonstrate(space, p.Formula, result.Holds, state); fails || len(trace.Choices) > 0 || trace.Game != nil {
+		if trace := demonstrate(space, p.Formula, result.Holds, state); fails || len(trace.Choices) > 0 || solved.GameOf(trace) != nil {
 			result.Trace = trace
 			report(i, result)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -48,18 +49,18 @@ func (w witness) show(f *ir.Formula, value bool) {
 			if isReason := op == ir.Iff || (actual != negated) == value; isReason {
 				w.show(arg, actual)
 			}
-			if len(w.trace.Choices) > steps || w.trace.Game != nil {
+			if len(w.trace.Choices) > steps || solved.GameOf(w.trace) != nil {
 				return
 			}
 		}
 	case ir.Coalition:
-		w.trace.Game = w.space.Solve(f)
-		w.trace.Game.Formula, w.trace.Game.Holds = f, w.space.Holds
+		game := w.space.Solve(f)
+		game.Formula, game.Holds, w.trace.Strategies = f, w.space.Holds, game
 	case ir.Nash:
 		if value {
 			run := w.space.Equilibrium(f)
 			w.extend(run)
-			w.trace.Equilibrium = run.Equilibrium
+			w.trace.Strategies = run.Strategies
 		}
 	case ir.Exists, ir.All:
 		// What holds after every step is shown after one, if a strategy comes of it.

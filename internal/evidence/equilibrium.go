@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -21,7 +22,7 @@ type Punishment struct {
 // Wins says for each player whether the run of an equilibrium meets its goal.
 func Wins(m *ir.Model, run *ir.Trace) (wins []bool) {
 	j := newJudge(ir.NewEvaluator(m), run)
-	for _, goal := range run.Equilibrium.Formula.Args()[1:] {
+	for _, goal := range solved.EquilibriumOf(run).Formula.Args()[1:] {
 		wins = append(wins, j.satisfies(goal))
 	}
 	return wins
@@ -31,7 +32,7 @@ func Wins(m *ir.Model, run *ir.Trace) (wins []bool) {
 // An error that is no limit, such as ErrTooLarge, means that the run is no equilibrium's.
 func Punish(m *ir.Model, run *ir.Trace, player int, budget Budget, meter *limit.Meter) (_ *Punishment, err error) {
 	defer limit.Catch(&err)
-	e := run.Equilibrium
+	e := solved.EquilibriumOf(run)
 	agent, goal := e.Formula.Agents()[player], e.Formula.Args()[1+player]
 	u := newUnfolder(m, logic.Others(m, agent), e.Punishments[player], budget, meter)
 	u.Wins = true

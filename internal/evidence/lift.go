@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -27,11 +28,11 @@ func Lift(m, reduced *ir.Model, trace *ir.Trace, meter *limit.Meter) (*ir.Trace,
 			return nil, errors.New("a step of the trace is not legal")
 		}
 	}
-	if trace.Game != nil {
-		r.trace.Game = newLifter(m, reduced).solution(trace.Game)
-	}
-	if trace.Equilibrium != nil {
-		r.trace.Equilibrium = newLifter(m, reduced).equilibrium(trace.Equilibrium)
+	switch found := trace.Strategies.(type) {
+	case *solved.Game:
+		r.trace.Strategies = newLifter(m, reduced).solution(found)
+	case *solved.Equilibrium:
+		r.trace.Strategies = newLifter(m, reduced).equilibrium(found)
 	}
 	if !trace.Lasso {
 		return r.trace, nil
@@ -75,11 +76,11 @@ func newLifter(m, reduced *ir.Model) lifter {
 	return l
 }
 
-func (l lifter) solution(s *ir.Solution) *ir.Solution {
+func (l lifter) solution(s *solved.Game) *solved.Game {
 	if s == nil {
 		return nil
 	}
-	lifted := &ir.Solution{Formula: l.originals[s.Formula]}
+	lifted := &solved.Game{Formula: l.originals[s.Formula]}
 	if s.Holds != nil {
 		lifted.Holds = func(f *ir.Formula, state ir.Valuation) bool { return s.Holds(l.twins[f], l.reduce(state)) }
 	}
@@ -104,8 +105,8 @@ func (l lifter) solution(s *ir.Solution) *ir.Solution {
 	return lifted
 }
 
-func (l lifter) equilibrium(e *ir.Equilibrium) *ir.Equilibrium {
-	lifted := &ir.Equilibrium{Formula: l.originals[e.Formula], Memoryless: e.Memoryless}
+func (l lifter) equilibrium(e *solved.Equilibrium) *solved.Equilibrium {
+	lifted := &solved.Equilibrium{Formula: l.originals[e.Formula], Memoryless: e.Memoryless}
 	for _, punishment := range e.Punishments {
 		lifted.Punishments = append(lifted.Punishments, l.solution(punishment))
 	}

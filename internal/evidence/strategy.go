@@ -16,6 +16,7 @@ import (
 	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/internal/tableau"
 	"github.com/modelc/modelc/ir"
 )
@@ -56,7 +57,7 @@ type Move struct {
 type Choice = choose.Choice
 
 type unfolder struct {
-	*ir.Solution
+	*solved.Game
 	Strategy
 	budget         Budget
 	steps          int
@@ -71,8 +72,8 @@ type unfolder struct {
 	ids            map[string]int
 }
 
-func newUnfolder(m *ir.Model, coalition []*ir.Agent, solution *ir.Solution, budget Budget, meter *limit.Meter) *unfolder {
-	u := &unfolder{Solution: solution, budget: budget, meter: meter, model: m, ev: ir.NewEvaluator(m), ids: map[string]int{}}
+func newUnfolder(m *ir.Model, coalition []*ir.Agent, solution *solved.Game, budget Budget, meter *limit.Meter) *unfolder {
+	u := &unfolder{Game: solution, budget: budget, meter: meter, model: m, ev: ir.NewEvaluator(m), ids: map[string]int{}}
 	u.moves, u.replies, u.HasMemory = choose.NewSearch(m, u.spend), choose.NewSearch(m, u.spend), solution.Update != nil
 	u.own = slices.DeleteFunc(slices.Clone(m.Choices), func(v *ir.Var) bool { return !slices.Contains(coalition, v.Owner) })
 	for _, agent := range coalition {
@@ -84,8 +85,8 @@ func newUnfolder(m *ir.Model, coalition []*ir.Agent, solution *ir.Solution, budg
 // Unfold returns the strategy of whoever wins the game at the end of a trace of m.
 // It stops with limit.Stop, also at the budget. An error means that the solution is wrong.
 func Unfold(m *ir.Model, trace *ir.Trace, budget Budget, meter *limit.Meter) (*Strategy, error) {
-	start, path := trace.States[len(trace.States)-1], trace.Game.Formula.Args()[0]
-	u := newUnfolder(m, trace.Game.Formula.Agents(), trace.Game, budget, meter)
+	start, path := trace.States[len(trace.States)-1], solved.GameOf(trace).Formula.Args()[0]
+	u := newUnfolder(m, solved.GameOf(trace).Formula.Agents(), solved.GameOf(trace), budget, meter)
 	if u.Wins = u.Holds(u.Formula, start); logic.IsSimple(path) {
 		op := path.Op()
 		u.operator, u.isRanked = path, op != ir.Next && u.Wins == (op == ir.Eventually || op == ir.Until)

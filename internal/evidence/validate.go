@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -16,7 +17,7 @@ func Validate(m *ir.Model, p ir.Property, holds bool, trace *ir.Trace) error {
 			return err
 		}
 	}
-	if e := trace.Equilibrium; e != nil {
+	if e := solved.EquilibriumOf(trace); e != nil {
 		for i, goal := range e.Formula.Args()[1:] {
 			if !trace.Lasso || !j.satisfies(goal) && e.Punishments[i] == nil {
 				return errors.New("a loser of the equilibrium has no punishment")
@@ -29,7 +30,7 @@ func Validate(m *ir.Model, p ir.Property, holds bool, trace *ir.Trace) error {
 		}
 		return nil
 	}
-	if !j.supports(claim{formula: p.Formula, value: holds})[0] || len(trace.Choices) > 0 && trace.Game == nil && !j.shows(p.Formula, holds) {
+	if !j.supports(claim{formula: p.Formula, value: holds})[0] || len(trace.Choices) > 0 && solved.GameOf(trace) == nil && !j.shows(p.Formula, holds) {
 		return errors.New("the trace does not show the verdict")
 	}
 	return nil
@@ -81,7 +82,7 @@ func (j judge) shows(f *ir.Formula, value bool) bool {
 	case ir.Atom, ir.Coalition, ir.Knowledge:
 		return false
 	case ir.Nash:
-		return value && j.trace.Equilibrium != nil && j.trace.Equilibrium.Formula == f && j.satisfies(args[0])
+		return value && solved.EquilibriumOf(j.trace) != nil && solved.EquilibriumOf(j.trace).Formula == f && j.satisfies(args[0])
 	case ir.All, ir.Exists:
 		return value == (op == ir.Exists) && j.supports(claim{args[0], value, true})[0]
 	case ir.Not:
@@ -125,7 +126,7 @@ func (j judge) evaluate(c claim) []bool {
 	case ir.Knowledge, ir.Nash:
 		return fill(func(int) bool { return true })
 	case ir.Coalition:
-		game, last := j.trace.Game, j.length-1
+		game, last := solved.GameOf(j.trace), j.length-1
 		return fill(func(i int) bool {
 			return game == nil || game.Formula != f || i < last || game.Holds(f, j.trace.States[last]) == c.value
 		})

@@ -3,7 +3,6 @@ package num
 import "iter"
 
 // An Interval holds the integers from Lo to Hi inclusive.
-// Each arithmetic method returns an interval that holds every result of the Int method of that name.
 type Interval struct{ Lo, Hi Int }
 
 // Point returns the interval that holds only n.
@@ -56,88 +55,6 @@ func (a Interval) Bits() (width int, signed bool) {
 		return width + 1, true
 	}
 	return max(width, 1), false
-}
-
-func (a Interval) Add(b Interval) Interval { return Interval{a.Lo.Add(b.Lo), a.Hi.Add(b.Hi)} }
-func (a Interval) Sub(b Interval) Interval { return Interval{a.Lo.Sub(b.Hi), a.Hi.Sub(b.Lo)} }
-func (a Interval) Mul(b Interval) Interval { return a.corners(b, Int.Mul) }
-
-// corners bounds an operation that is monotone in each operand.
-func (a Interval) corners(b Interval, op func(Int, Int) Int) Interval {
-	p, q, r, s := op(a.Lo, b.Lo), op(a.Lo, b.Hi), op(a.Hi, b.Lo), op(a.Hi, b.Hi)
-	return Interval{Min(Min(p, q), Min(r, s)), Max(Max(p, q), Max(r, s))}
-}
-
-func (a Interval) Div(b Interval) Interval {
-	if !b.Has(Int{}) {
-		return a.corners(b, Int.Div)
-	}
-	var result Interval
-	if b.Hi.Sign() > 0 {
-		result = result.Join(a)
-	}
-	if b.Lo.Sign() < 0 {
-		result = result.Join(Interval{}.Sub(a))
-	}
-	return result
-}
-
-func (a Interval) Rem(b Interval) Interval {
-	if a.IsPoint() && b.IsPoint() {
-		return Point(a.Lo.Rem(b.Lo))
-	}
-	result := a.Join(Interval{})
-	if b.Has(Int{}) {
-		return result
-	}
-	most := Max(b.Lo.Abs(), b.Hi.Abs()).Sub(Of(1))
-	return result.Meet(Interval{most.Neg(), most})
-}
-
-func (a Interval) And(b Interval) Interval {
-	switch {
-	case a.IsPoint() && b.IsPoint():
-		return Point(a.Lo.And(b.Lo))
-	case a.Lo.Sign() >= 0 && b.Lo.Sign() >= 0:
-		return Interval{Hi: Min(a.Hi, b.Hi)}
-	case a.Lo.Sign() >= 0:
-		return Interval{Hi: a.Hi}
-	case b.Lo.Sign() >= 0:
-		return Interval{Hi: b.Hi}
-	}
-	return Word(a.Join(b).Bits())
-}
-
-func (a Interval) Or(b Interval) Interval  { return a.bitwise(b, Int.Or) }
-func (a Interval) Xor(b Interval) Interval { return a.bitwise(b, Int.Xor) }
-
-func (a Interval) bitwise(b Interval, op func(Int, Int) Int) Interval {
-	if a.IsPoint() && b.IsPoint() {
-		return Point(op(a.Lo, b.Lo))
-	}
-	return Word(a.Join(b).Bits())
-}
-
-// Shl takes a small count that is not negative.
-func (a Interval) Shl(count Interval) Interval {
-	return a.corners(count, func(x, n Int) Int { return x.Shl(n.Index()) })
-}
-
-// Shr takes a small count that is not negative.
-func (a Interval) Shr(count Interval) Interval {
-	return a.corners(count, func(x, n Int) Int { return x.Shr(n.Index()) })
-}
-
-func (a Interval) Wrap(width int, signed bool) Interval {
-	word := Word(width, signed)
-	if a.Within(word) {
-		return a
-	}
-	moved := Interval{a.Lo.Wrap(width, signed), a.Hi.Wrap(width, signed)}
-	if moved.Size().Eq(a.Size()) {
-		return moved
-	}
-	return word
 }
 
 // All yields the values in increasing order.

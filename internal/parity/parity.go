@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/modelc/modelc/internal/automata"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -143,8 +144,8 @@ func (s *Solution[S]) Target(memory int, state ir.Valuation) S {
 }
 
 // Advice gives the solution in the form that evidence is read from.
-func (s *Solution[S]) Advice() *ir.Solution {
-	return &ir.Solution{Update: s.Update, Allows: func(memory int, state ir.Valuation) func(ir.Valuation) bool {
+func (s *Solution[S]) Advice() *solved.Game {
+	return &solved.Game{Update: s.Update, Allows: func(memory int, state ir.Valuation) func(ir.Valuation) bool {
 		target := s.Target(memory, state)
 		return func(next ir.Valuation) bool { return s.Arena.Has(target, next) }
 	}}

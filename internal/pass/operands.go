@@ -68,7 +68,7 @@ func confine(b *ir.Builder, e *ir.Expr, values ir.Interval) *ir.Expr {
 	const worthAnOffset = 6 // bits
 	width, signed := values.Bits()
 	declared, _ := e.Bounds().Bits()
-	spread, _ := values.Sub(num.Point(values.Lo)).Bits()
+	spread, _ := num.SubBounds(values, num.Point(values.Lo)).Bits()
 	lowest := b.Const(nil, values.Lo)
 	switch {
 	case e.Op() == ir.OpConst:

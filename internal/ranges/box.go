@@ -111,7 +111,7 @@ func (ev *boxEvaluator) compute(e *ir.Expr) ir.Interval {
 	first := ev.bounds(args[0])
 	switch op := e.Op(); {
 	case op == ir.OpNot:
-		return num.Span(1, 1).Sub(first)
+		return num.SubBounds(num.Span(1, 1), first)
 	case op == ir.OpFit:
 		return e.Target().FitBounds(first)
 	case op == ir.OpIte && first.IsPoint() && !ev.keepsArms:

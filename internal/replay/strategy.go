@@ -6,6 +6,7 @@ import (
 	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/internal/walk"
 	"github.com/modelc/modelc/ir"
 )
@@ -13,7 +14,7 @@ import (
 // PlayOut continues a trace that ends in a game by one play of the winner's strategy, until that is settled or repeats.
 // If the strategy is too large to list, the run ends where the game begins.
 func PlayOut(m *ir.Model, trace *ir.Trace, meter *limit.Meter) (run *ir.Trace) {
-	if trace.Game == nil {
+	if solved.GameOf(trace) == nil {
 		return trace
 	}
 	run = &ir.Trace{States: slices.Clone(trace.States), Choices: slices.Clone(trace.Choices)}

@@ -78,7 +78,7 @@ func viewOf(p Property) propertyView {
 	view.Lines = p.Evidence.Lines()
 	s, isStory := p.Evidence.(*story.Story)
 	if isStory && (len(s.Steps) > 1 || p.Verdict == checker.Fails && s.Strategy == nil) {
-		view.Moments, view.Loop = momentsOf(s), loopText(s)
+		view.Moments, view.Loop = momentsOf(s), s.LoopText()
 	}
 	if !isStory || s.Strategy != nil || s.Equilibrium != nil {
 		view.Picture = p.Evidence.Graph().Draw()

@@ -27,7 +27,7 @@ func momentsOf(evidence story.Evidence) []moment {
 	all := []moment{{Text: "start", Changed: s.Steps[0].Changed}}
 	var add func(number, depth int, step story.Step)
 	add = func(number, depth int, step story.Step) {
-		at := moment{Step: number, Depth: depth, Line: step.Line, Text: describe(step)}
+		at := moment{Step: number, Depth: depth, Line: step.Line, Text: step.Describe()}
 		if len(step.Statements) == 0 {
 			at.Changed = step.Changed
 			all = append(all, at)
@@ -45,56 +45,4 @@ func momentsOf(evidence story.Evidence) []moment {
 		add(i+1, 0, step)
 	}
 	return all
-}
-
-// describe says what a step does, without its line and its changes.
-func describe(step story.Step) string {
-	text := cmp.Or(headline(step), step.Source, aside(step), "step")
-	if step.Error != "" {
-		text += "  <- " + step.Error
-	}
-	return text
-}
-
-// headline tells a call, an event of a ledger or a move, and is "" for a statement.
-func headline(step story.Step) string {
-	switch {
-	case step.Call != "" && step.Note != "":
-		step.Outcome = "" // the note has it
-		return step.Note + ": " + describeCall(step)
-	case step.Call != "":
-		return describeCall(step)
-	}
-	return cmp.Or(step.Note, strings.TrimPrefix(strings.Join(step.Words(), "  "), "move: "))
-}
-
-// aside tells a step that has neither a headline nor a line.
-func aside(step story.Step) string {
-	switch {
-	case step.Outcome == "stuck":
-		return "no call can return"
-	case step.Modality != "":
-		return "in the modality " + step.Modality
-	case len(step.Changed) == 0:
-		return "nothing changes"
-	}
-	return ""
-}
-
-func describeCall(step story.Step) string {
-	args := make([]string, len(step.Args))
-	for i, value := range step.Args {
-		args[i] = step.Params[i] + " = " + value
-	}
-	text := step.Call + "(" + strings.Join(args, ", ") + ")"
-	switch step.Outcome {
-	case "reverted":
-		text += " is reverted"
-	case "error":
-		text += " ends in an error"
-	}
-	if step.Modality != "" {
-		text += ", in the modality " + step.Modality
-	}
-	return text
 }

@@ -157,7 +157,7 @@ func finding(file string, p Property) result {
 		}
 		steps = append(steps, flowStep{locate(file, line, at.Text), at.Depth})
 	}
-	r.Flows = []codeFlow{{say(loopText(trace)), []threadFlow{{steps}}}}
+	r.Flows = []codeFlow{{say(trace.LoopText()), []threadFlow{{steps}}}}
 	// A finite run ends where the damage is done. No line of a loop is more to blame than the property's own.
 	if line != p.Line && (trace.Loop == nil || p.Line == 0) {
 		if r.Locations[0] = locate(file, line, ""); p.Line > 0 {

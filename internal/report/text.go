@@ -2,11 +2,9 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/diag"
@@ -16,7 +14,6 @@ import (
 type textWriter struct {
 	out    *bufio.Writer
 	colour bool
-	whole  bool // no step is left out
 	tally
 }
 
@@ -56,7 +53,9 @@ func (w *textWriter) property(p Property, m *Model) {
 		w.line("%s%s", indent, p.Summary)
 	}
 	if s, isStory := p.Evidence.(*story.Story); isStory && isWorthTelling(s, p, m) {
-		w.story(s, 0, indent)
+		for _, line := range s.Abridged() {
+			w.line("%s%s", indent, line)
+		}
 		if s.Loop == nil && len(s.Steps) == 1 && len(s.FalseGuards) == 0 {
 			w.line("%sIt is false in this state, and no single run shows more.", indent)
 		}
@@ -80,13 +79,6 @@ func propertyText(p Property, m *Model) string {
 	return text.String()
 }
 
-// WriteSteps tells all the steps of a run from the given one on.
-func WriteSteps(out io.Writer, s *story.Story, from int) error {
-	w := &textWriter{out: bufio.NewWriter(out), whole: true}
-	w.story(s, from, "")
-	return w.out.Flush()
-}
-
 // isWorthTelling leaves out a witness, and a trace that a summary or a strategy stands for.
 func isWorthTelling(s *story.Story, p Property, m *Model) bool {
 	if s.Strategy != nil {
@@ -107,62 +99,3 @@ func (w *textWriter) Close() error {
 }
 
 const indent = "          "
-
-func (w *textWriter) story(s *story.Story, from int, margin string) {
-	if from == 0 {
-		w.line("%sstart  %s", margin, s.Steps[0].Changed.String())
-		from++
-	}
-	w.abridged(s.Steps[from:], margin, func(i int, step story.Step) { w.step(fmt.Sprintf("%s%5d  ", margin, from+i), margin+"       ", step) })
-	if s.Loop != nil {
-		w.line("%s%s", margin, loopText(s))
-	}
-	if len(s.Drifting) > 0 {
-		w.line("%sMeanwhile these go on changing, which the property does not depend on: %s", margin, strings.Join(s.Drifting, ", "))
-	}
-}
-
-// step shows a step after its label, and what ran inside it after a margin.
-func (w *textWriter) step(label, margin string, step story.Step) {
-	if step.Call != "" || len(step.Statements) > 0 {
-		w.line("%s%s", label, headline(step))
-	} else {
-		w.statement(label, step)
-	}
-	w.abridged(step.Statements, margin, func(_ int, inner story.Step) {
-		if inner.Call != "" {
-			w.step(margin+"  re-enters ", margin+"    ", inner)
-		} else {
-			w.statement(margin, inner)
-		}
-	})
-}
-
-// abridged shows the steps, without the middle of a long list.
-func (w *textWriter) abridged(steps []story.Step, prefix string, show func(int, story.Step)) {
-	const atEachEnd = 40
-	for i, step := range steps {
-		switch hidden := len(steps) - 2*atEachEnd; {
-		case w.whole || hidden < atEachEnd || i < atEachEnd || i >= atEachEnd+hidden:
-			show(i, step)
-		case i == atEachEnd:
-			w.line("%s  ...  %d more steps; --evidence DIR saves them all", prefix, hidden)
-		}
-	}
-}
-
-func (w *textWriter) statement(label string, step story.Step) {
-	const column, longest = 48, 160
-	text := headline(step)
-	if text == "" && step.Line > 0 {
-		text = fmt.Sprintf("line %d: %.*s", step.Line, longest, step.Source)
-	}
-	text = cmp.Or(text, aside(step))
-	if text != "" && len(step.Changed) > 0 {
-		text += strings.Repeat(" ", max(column-utf8.RuneCountInString(text), 0)) + "  => "
-	}
-	if text += step.Changed.String(); step.Error != "" {
-		text += "  <- " + step.Error
-	}
-	w.line("%s%s", label, text)
-}

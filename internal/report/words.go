@@ -10,7 +10,6 @@ import (
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/diag"
-	"github.com/modelc/modelc/internal/story"
 )
 
 var position = regexp.MustCompile(`^:(\d{1,9}):(\d{1,9}): `)
@@ -75,18 +74,6 @@ func (p Property) remark() string {
 		return "  (expected to fail)"
 	}
 	return ""
-}
-
-// loopText says which steps repeat, or is "" for a finite trace.
-func loopText(s *story.Story) string {
-	switch last := len(s.Steps) - 1; {
-	case s.Loop == nil:
-		return ""
-	case *s.Loop+1 >= last:
-		return fmt.Sprintf("Step %d repeats for ever.", last)
-	default:
-		return fmt.Sprintf("Steps %d to %d repeat for ever.", *s.Loop+1, last)
-	}
 }
 
 func abridgedLines(lines []string) (shown []string) {

@@ -16,6 +16,8 @@ import (
 	"github.com/modelc/modelc/internal/options"
 	"github.com/modelc/modelc/internal/replay"
 	"github.com/modelc/modelc/internal/report"
+	"github.com/modelc/modelc/internal/solved"
+	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/ir"
 )
@@ -85,7 +87,7 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 		model.Warnings = append(model.Warnings, "the model has no property")
 	}
 	for i, result := range found.Results {
-		if source.Model.Properties[i].Formula.Has(ir.Nash) && result.Trace != nil && result.Trace.Equilibrium == nil {
+		if source.Model.Properties[i].Formula.Has(ir.Nash) && result.Trace != nil && solved.EquilibriumOf(result.Trace) == nil {
 			result.Trace = nil // it is the start alone, which shows nothing about equilibria
 		}
 		property := t.property(ctx, source, i, result)
@@ -147,7 +149,7 @@ func (t task) explain(ctx context.Context, source *frontend.Source, index int, t
 	}
 	switch told, err := source.Explain(ctx, index, trace, options); {
 	case err == nil:
-		p.Evidence = told
+		p.Evidence = told.(story.Evidence)
 	case errors.Is(err, frontend.ErrTooLarge):
 		p.Note = report.TooLarge
 	case limit.IsReached(err):

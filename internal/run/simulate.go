@@ -160,5 +160,6 @@ func (s *simulator) show() error {
 	if s.shown = told.Steps; from == len(told.Steps) {
 		return nil
 	}
-	return report.WriteSteps(s.Stdout, told, from)
+	_, err := io.WriteString(s.Stdout, told.StepsFrom(from))
+	return err
 }

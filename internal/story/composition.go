@@ -27,6 +27,8 @@ type Configuration struct {
 	Replies  Object[int]           `json:"replies,omitzero"` // by service
 }
 
+func (c *Composition) String() string { return text(c.Lines()) }
+
 func (c *Composition) Size() int { return len(c.Nodes) }
 
 func (c *Composition) states(n Configuration) (states Changes) {

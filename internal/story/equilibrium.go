@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/modelc/modelc/internal/evidence"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -24,7 +25,7 @@ type Punishment struct {
 }
 
 // NewEquilibrium tells who wins, and leaves the punishments to be added.
-func NewEquilibrium(found *ir.Equilibrium, wins []bool) *Equilibrium {
+func NewEquilibrium(found *solved.Equilibrium, wins []bool) *Equilibrium {
 	e := &Equilibrium{Winners: []string{}, Losers: []string{}, Memoryless: found.Memoryless, Punishments: []Punishment{}}
 	for i, agent := range found.Formula.Agents() {
 		if wins[i] {

@@ -12,6 +12,7 @@ import (
 
 // Evidence is what is shown for a verdict: a Story, or what a language tells in its place. Its JSON form is an object.
 type Evidence interface {
+	ir.Evidence
 	// Size counts its steps or nodes.
 	Size() int
 	// Lines tells the part that is no trace, if it has one.

@@ -262,9 +262,9 @@ func (t *terms) fit(target *ir.Type, a arm) (arms []arm) {
 	}
 	for round := first; !last.Less(round); round = round.Add(num.Of(1)) {
 		offset := num.Point(round.Shl(width))
-		part := t.clip(a, values.Add(offset))
+		part := t.clip(a, num.AddBounds(values, offset))
 		sum, _ := linearOf(b.Binary(ir.OpSub, a.leaf, b.Const(nil, offset.Lo)))
-		arms = append(arms, arm{part.guard, sum.expr(b), part.values.Sub(offset)})
+		arms = append(arms, arm{part.guard, sum.expr(b), num.SubBounds(part.values, offset)})
 	}
 	return arms
 }

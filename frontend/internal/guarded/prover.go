@@ -158,7 +158,7 @@ func (p *Prover) compute(e *ir.Expr) estimate {
 	x := p.estimate(args[0])
 	switch {
 	case op == ir.OpNot:
-		x.values = num.Span(1, 1).Sub(x.values)
+		x.values = num.SubBounds(num.Span(1, 1), x.values)
 	case op == ir.OpFit:
 		x.values = e.Target().FitBounds(x.values)
 	case op == ir.OpIte && x.values.IsPoint():

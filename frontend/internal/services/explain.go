@@ -14,6 +14,7 @@ import (
 	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/num"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/ir"
 )
@@ -34,7 +35,7 @@ const never = math.MaxInt
 
 type explainer struct {
 	*Lean
-	solution *ir.Solution
+	solution *solved.Game
 	start    ir.Valuation
 	budget   evidence.Budget
 	meter    *limit.Meter
@@ -46,7 +47,7 @@ type explainer struct {
 
 // Explain stops with limit.Stop, also at the budget. An error means that the solution is wrong.
 func (g *Lean) Explain(trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (story.Evidence, error) {
-	x := &explainer{Lean: g, solution: trace.Game, start: trace.States[0], budget: budget, meter: meter, ids: map[string]int{}, ranks: map[string]int{}}
+	x := &explainer{Lean: g, solution: solved.GameOf(trace), start: trace.States[0], budget: budget, meter: meter, ids: map[string]int{}, ranks: map[string]int{}}
 	told := &story.Composition{Exists: x.solution.Holds(x.solution.Formula, x.start), Services: namesOf(g.services)}
 	expand := x.delegate
 	if x.id(make(configuration, len(g.states))); !told.Exists {

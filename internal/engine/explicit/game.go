@@ -7,6 +7,7 @@ import (
 	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/internal/tableau"
 	"github.com/modelc/modelc/ir"
 )
@@ -110,10 +111,10 @@ func (g *graph) enforces(coalition *ir.Formula) []bool {
 	return winning
 }
 
-func (g *graph) Solve(coalition *ir.Formula) *ir.Solution {
+func (g *graph) Solve(coalition *ir.Formula) *solved.Game {
 	if !logic.IsSimple(coalition.Args()[0]) {
 		return g.parityGame(coalition).Advice()
 	}
 	g.label(coalition)
-	return &ir.Solution{Rank: func(state ir.Valuation) int { return g.ranks[coalition][g.idOf(state)] }}
+	return &solved.Game{Rank: func(state ir.Valuation) int { return g.ranks[coalition][g.idOf(state)] }}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/modelc/modelc/internal/automata"
 	"github.com/modelc/modelc/internal/engine"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -37,16 +38,16 @@ func (g *graph) memorylessEquilibrium(nash *ir.Formula) *ir.Trace {
 		return nil
 	}
 	states, loop, _ := x.run()
-	run := &ir.Trace{Lasso: true, Loop: loop, Equilibrium: &ir.Equilibrium{Formula: nash, Memoryless: true}}
+	run := &ir.Trace{Lasso: true, Loop: loop}
 	for _, id := range states {
 		run.States, run.Choices = append(run.States, g.unpack(id)), append(run.Choices, x.profile[id].choices)
 	}
 	run.States = append(run.States, run.States[loop])
-	advice := &ir.Solution{Move: func(_ int, state ir.Valuation) ir.Valuation {
+	advice := &solved.Game{Move: func(_ int, state ir.Valuation) ir.Valuation {
 		id := g.idOf(state)
 		return cmp.Or(x.profile[id], &g.jointMoves[id][0]).choices // where it is open, any move will do
 	}}
-	run.Equilibrium.Punishments = slices.Repeat([]*ir.Solution{advice}, len(x.goals))
+	run.Strategies = &solved.Equilibrium{Formula: nash, Memoryless: true, Punishments: slices.Repeat([]*solved.Game{advice}, len(x.goals))}
 	return run
 }
 

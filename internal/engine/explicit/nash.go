@@ -12,6 +12,7 @@ import (
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/parity"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -92,7 +93,7 @@ func (g *graph) Equilibrium(nash *ir.Formula) *ir.Trace {
 	}
 	var goals []*automata.Automaton
 	var punishments []*parity.Solution[[]bool]
-	found := &ir.Equilibrium{Formula: nash}
+	found := &solved.Equilibrium{Formula: nash}
 	for i, player := range nash.Agents() {
 		goals = append(goals, g.automata.Of(nash.Args()[1+i]))
 		punishments = append(punishments, g.solve(parityGame{g.teamOf(logic.Others(g.model, player)), goals[i], true}))
@@ -103,7 +104,7 @@ func (g *graph) Equilibrium(nash *ir.Formula) *ir.Trace {
 		x := &runSearch{graph: g, automata: slices.Concat(goals, claim), punishments: punishments}
 		x.listPlaces()
 		if run = x.decide(0, 0); run != nil {
-			run.Equilibrium = found
+			run.Strategies = found
 			break
 		}
 	}

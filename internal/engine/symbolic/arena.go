@@ -6,6 +6,7 @@ import (
 	"github.com/modelc/modelc/internal/automata"
 	"github.com/modelc/modelc/internal/bdd"
 	"github.com/modelc/modelc/internal/parity"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -47,7 +48,7 @@ func (g game) solve(wanted *automata.Automaton) *parity.Solution[set] {
 	return solution
 }
 
-func (s *space) advice(coalition []*ir.Agent, solution *parity.Solution[set]) *ir.Solution {
+func (s *space) advice(coalition []*ir.Agent, solution *parity.Solution[set]) *solved.Game {
 	advice := solution.Advice()
 	advice.Move = func(memory int, state ir.Valuation) ir.Valuation {
 		return s.move(coalition, s.point(state), solution.Target(memory, state))

@@ -10,6 +10,7 @@ import (
 	"github.com/modelc/modelc/internal/bdd"
 	"github.com/modelc/modelc/internal/control"
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -140,7 +141,7 @@ func (s *space) enforces(coalition *ir.Formula) set {
 	return winning
 }
 
-func (s *space) Solve(coalition *ir.Formula) *ir.Solution {
+func (s *space) Solve(coalition *ir.Formula) *solved.Game {
 	winning, path := s.label(coalition), coalition.Args()[0]
 	if !logic.IsSimple(path) {
 		return s.advice(coalition.Agents(), s.solutions[coalition])
@@ -150,7 +151,7 @@ func (s *space) Solve(coalition *ir.Formula) *ir.Solution {
 		wins, rings := s.has(winning, p), s.rings[coalition][p.node.Index]
 		return rings[sort.Search(len(rings), func(i int) bool { return s.dd.Eval(rings[i].winning, p.bits) == wins })].round
 	}
-	return &ir.Solution{Rank: rank, Move: func(_ int, state ir.Valuation) ir.Valuation {
+	return &solved.Game{Rank: rank, Move: func(_ int, state ir.Valuation) ir.Valuation {
 		target := slices.Clone(winning)
 		switch path.Op() {
 		case ir.Next:

@@ -12,6 +12,7 @@ import (
 	"github.com/modelc/modelc/internal/bdd"
 	"github.com/modelc/modelc/internal/control"
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/solved"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -22,7 +23,7 @@ type player struct {
 
 // A threat is how the others can punish a player.
 type threat struct {
-	advice *ir.Solution
+	advice *solved.Game
 	secure set // over states, the goal's memory and the others' choices
 }
 
@@ -44,10 +45,11 @@ func (s *space) Equilibrium(nash *ir.Formula) *ir.Trace {
 		}
 	}
 	if s.equilibria[nash] = run; run != nil {
-		run.Equilibrium = &ir.Equilibrium{Formula: nash}
+		found := &solved.Equilibrium{Formula: nash}
 		for _, p := range players {
-			run.Equilibrium.Punishments = append(run.Equilibrium.Punishments, s.threats[p].advice)
+			found.Punishments = append(found.Punishments, s.threats[p].advice)
 		}
+		run.Strategies = found
 	}
 	return run
 }
