@@ -3,6 +3,7 @@ package backends
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -34,10 +35,19 @@ type Output struct {
 	// Names gives the emitted name of each variable and choice, by its FullName.
 	// ISPL and Reactive Modules add _b0, _b1 and so on for the bits of a word, and name only the choices that they need.
 	Names map[string]string
-	// Symbols gives the emitted name of each value of an enumeration. Only SMV has it.
-	Symbols map[string]string
 	// Properties gives the emitted name of each of the model's properties, in their order. ISPL numbers them.
 	Properties []string
+
+	read func(map[string]string) (map[string]ir.Int, error)
+}
+
+// Values reads a state as the target's checker prints it, which is a text for each emitted name. It returns the values
+// by FullName, or nil for a sink that only the emitted text has. It leaves out what is not printed, and ignores other names.
+func (o *Output) Values(printed map[string]string) (map[string]ir.Int, error) {
+	if o.read == nil {
+		return nil, errors.New("no checker prints the states of this target")
+	}
+	return o.read(printed)
 }
 
 // A File is one emitted text.
@@ -88,17 +98,17 @@ func Emit(ctx context.Context, m *ir.Model, options Options) (output *Output, er
 
 func emitSMV(m *ir.Model, _ Options, meter *limit.Meter) *Output {
 	text := nuxmv.Write(m, meter)
-	return &Output{Files: []File{{".smv", text.Data}}, Names: text.Names, Symbols: text.Symbols, Properties: text.Properties}
+	return &Output{Files: []File{{".smv", text.Data}}, Names: text.Names, Properties: text.Properties, read: text.Read}
 }
 
 func emitISPL(m *ir.Model, _ Options, meter *limit.Meter) *Output {
 	text := ispl.Write(m, meter)
-	return &Output{Files: []File{{".ispl", text.Model}}, Names: text.VarNames, Properties: text.PropertyNames}
+	return &Output{Files: []File{{".ispl", text.Model}}, Names: text.VarNames, Properties: text.PropertyNames, read: text.Read}
 }
 
 func emitRM(m *ir.Model, _ Options, meter *limit.Meter) *Output {
 	text := rm.Write(m, meter)
-	return &Output{Files: []File{{".rm", text.Model}, {".spec", text.Properties}}, Names: text.VarNames, Properties: text.PropertyNames}
+	return &Output{Files: []File{{".rm", text.Model}, {".spec", text.Properties}}, Names: text.VarNames, Properties: text.PropertyNames, read: text.Read}
 }
 
 func emitDOT(m *ir.Model, options Options, meter *limit.Meter) *Output {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/peer"
 	"github.com/modelc/modelc/internal/walk"
 	"github.com/modelc/modelc/ir"
 )
@@ -30,6 +31,8 @@ const (
 type Options struct {
 	// Engine is one of Engines. The default is "auto".
 	Engine string
+	// Tools gives the path of a real checker that is not on the PATH, by its name as an engine. MCMAS-SLK is "mcmas-slk".
+	Tools map[string]string
 	// MaxMemory bounds the engines' tables, in bytes. Zero is no bound.
 	MaxMemory int64
 	// CountStates asks for Report.ReachableStates.
@@ -40,7 +43,12 @@ type Options struct {
 	// Strategies says what those of an equilibrium see: all earlier moves with "recall", which is the default,
 	// or with "memoryless" only the present state. The second is decided by search, and only on small games.
 	Strategies string
+
+	onlyVerdicts bool // no time goes into warnings
 }
+
+// Engines returns the values of Options.Engine: modelc's own, and then the real checkers, which are run on the emitted model.
+func Engines() []string { return append(ownEngines(), peer.Names(externalEngines)...) }
 
 // A Result is what was found out about one property.
 type Result struct {
@@ -52,7 +60,8 @@ type Result struct {
 	ConcreteStates, AbstractStates int
 	// NoEquilibrium says that the property is about equilibria, and the game has none.
 	NoEquilibrium bool
-	// Trace is a counterexample, or a witness of a property that holds. It may be nil in the second case.
+	// Trace is a counterexample, or a witness of a property that holds. It may be nil in the second case, and
+	// from a real checker in both.
 	// If it ends in a game or is an equilibrium, frontend.Source.Explain reads the strategies and validates them.
 	Trace *ir.Trace
 }
@@ -69,14 +78,17 @@ type Report struct {
 }
 
 // Check decides a model's properties. It only reads the model, so several checks may share one.
-// An error means that the model or the options are not valid.
+// An error means that the model or the options are not valid, or that a real checker is missing or cannot take some property.
 func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, err error) {
 	defer limit.Catch(&err)
 	if err := ir.Validate(m); err != nil {
 		return nil, fmt.Errorf("invalid model: %w", err)
 	}
 	c := &check{ctx: ctx, model: m, options: options, attempts: attemptsOf(options.Engine), lastVerdict: time.Now()}
-	if c.attempts == nil {
+	tool, isExternal := externalEngine(options.Engine)
+	if isExternal {
+		c.attempts = attemptsOf("auto") // for counts and warnings
+	} else if c.attempts == nil {
 		return nil, fmt.Errorf("unknown engine %q: expected one of %s", options.Engine, strings.Join(Engines(), ", "))
 	}
 	if err := c.chooseStrategies(); err != nil {
@@ -87,13 +99,17 @@ func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, e
 		c.results[i].Verdict = Unknown
 	}
 	report = &Report{Results: c.results}
-	if options.Abstract && len(m.Properties) > 0 {
+	if options.Abstract && len(m.Properties) > 0 && !isExternal {
 		if err := c.guarded(c.abstract); err != nil {
 			report.Warnings = append(report.Warnings, "the model is checked as it is, and not abstracted: "+err.Error())
 		}
 	}
-	c.decideAll()
-	if report.NoPath = c.noPathExists(); report.NoPath {
+	if !isExternal {
+		c.decideAll()
+	} else if err := c.decideBy(tool); err != nil {
+		return nil, err
+	}
+	if report.NoPath = !options.onlyVerdicts && c.noPathExists(); report.NoPath {
 		report.Warnings = append(report.Warnings, c.whyNoPath()+", so properties hold vacuously")
 	}
 	if options.CountStates {

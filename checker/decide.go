@@ -56,12 +56,14 @@ func (c *check) decideAll() {
 	}
 }
 
-func (c *check) with(indices ...int) *ir.Model {
+func (c *check) with(indices ...int) *ir.Model { return withProperties(c.model, indices) }
+
+func withProperties(m *ir.Model, indices []int) *ir.Model {
 	var properties []ir.Property
 	for _, i := range indices {
-		properties = append(properties, c.model.Properties[i])
+		properties = append(properties, m.Properties[i])
 	}
-	return pass.WithProperties(c.model, properties)
+	return pass.WithProperties(m, properties)
 }
 
 func (c *check) decide(group []int, a attempt, meter *limit.Meter) {

@@ -70,8 +70,8 @@ func (a attempt) run(m *ir.Model, meter *limit.Meter, report func(int, engine.Re
 	}
 }
 
-// Engines returns the values of Options.Engine.
-func Engines() []string { return []string{"auto", "explicit", "bdd"} }
+// ownEngines starts with the default.
+func ownEngines() []string { return []string{"auto", "explicit", "bdd"} }
 
 func attemptsOf(name string) []attempt {
 	switch name {

@@ -15,33 +15,9 @@ import (
 	"github.com/modelc/modelc/internal/story"
 )
 
-type service struct {
-	Name        string      `json:"name"`
-	Initial     string      `json:"initial"`
-	Final       []string    `json:"final"`
-	Transitions [][3]string `json:"transitions"`
-}
-
-var serviceStates = []string{"0", "a b", "none"}
-
-func randomService(r random.Source, name string, isTarget, isDeterministic bool) service {
-	s := service{Name: name, Initial: serviceStates[0], Final: []string{}, Transitions: [][3]string{}}
-	for _, state := range serviceStates {
-		if r.OneIn(3) == isTarget {
-			s.Final = append(s.Final, state)
-		}
-		for _, action := range []string{"none", "go"} {
-			for first := true; first && !r.OneIn(3) || !first && !isDeterministic && r.OneIn(4); first = false {
-				s.Transitions = append(s.Transitions, [3]string{state, action, random.Pick(r, serviceStates...)})
-			}
-		}
-	}
-	return s
-}
-
 type configuration [3]string
 
-type problem [3]service // the target first
+type problem [3]random.Service // the target first
 
 func (p problem) notFinal(c configuration) (names []string) {
 	for k := 1; k < 3 && slices.Contains(p[0].Final, c[0]); k++ {
@@ -71,7 +47,7 @@ func (p problem) ranks() map[configuration]int {
 	ranks := map[configuration]int{}
 	for round := range 28 {
 		for i := range 27 {
-			c := configuration{serviceStates[i%3], serviceStates[i/3%3], serviceStates[i/9]}
+			c := configuration{random.ServiceStates[i%3], random.ServiceStates[i/3%3], random.ServiceStates[i/9]}
 			defeats := func(request [3]string) bool { return round > 0 && p.defeats(c, request, ranks, round) }
 			if _, lost := ranks[c]; !lost && (p.notFinal(c) != nil || slices.ContainsFunc(p.requests(c), defeats)) {
 				ranks[c] = round
@@ -176,7 +152,7 @@ func TestCompositionIsSimulation(t *testing.T) {
 	seen := map[string]int{}
 	for seed := range random.Seeds(500) {
 		r, isDeterministic := random.New(seed), seed%3 == 0
-		p := problem{randomService(r, "request", true, true), randomService(r, "stuck", false, isDeterministic), randomService(r, "é", false, isDeterministic)}
+		p := problem{r.Service("request", true, true), r.Service("stuck", false, isDeterministic), r.Service("é", false, isDeterministic)}
 		target, _ := json.Marshal(p[0])
 		community, _ := json.Marshal(p[1:])
 		text, want := fmt.Sprintf(`{"target": %s, "services": %s}`, target, community), p.solve()

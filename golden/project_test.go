@@ -59,24 +59,24 @@ func answers(t *testing.T, tool peer.Tool, path string, live bool) (ours, theirs
 	}
 	report, err := checker.Check(t.Context(), source.Model, checker.Options{})
 	must(err)
-	var holds map[string]bool
+	var said peer.Outcome
 	if live {
-		holds, err = tool.Run(t.Context(), texts)
+		said, err = tool.Ask(t.Context(), peer.Job{Texts: texts})
 		must(err)
 	}
 	ours = fmt.Sprintf("%s %x", filepath.Base(path), sha256.Sum256(slices.Concat(texts...)))
 	theirs = ours
 	for i, name := range output.Properties {
 		ours += fmt.Sprintf(" %s=%s", name, report.Results[i].Verdict)
-		if value, answered := holds[name]; answered {
-			theirs += fmt.Sprintf(" %s=%s", name, map[bool]checker.Verdict{true: checker.Holds, false: checker.Fails}[value])
+		if answer, answered := said.Answers[name]; answered {
+			theirs += fmt.Sprintf(" %s=%s", name, map[bool]checker.Verdict{true: checker.Holds, false: checker.Fails}[answer.Holds])
 		}
 	}
 	return ours + "\n", theirs + "\n"
 }
 
 func TestPeersAgreeOnTheGoldenFiles(t *testing.T) {
-	for _, tool := range peer.Tools {
+	for _, tool := range []peer.Tool{peer.NuSMV, peer.MCMAS, peer.Mocha} {
 		t.Run(tool.Command, func(t *testing.T) { compareAnswers(t, tool) })
 	}
 }

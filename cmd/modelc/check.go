@@ -24,7 +24,7 @@ func (t *tool) checkCommand() *cli.Command {
 		Flags: slices.Concat(readingFlags(), []cli.Flag{
 			oneOf("engine", "the `ENGINE` that decides", true, checker.Engines()...),
 			oneOf("strategies", "the `MEMORY` of the strategies in an equilibrium", true, "recall", "memoryless"),
-			formatFlag(),
+			toolFlag(), formatFlag(),
 			&cli.StringFlag{Name: "evidence", Usage: "save each trace or strategy as `FOLDER`/MODEL/PROPERTY.json and .dot"},
 			&cli.BoolFlag{Name: "states", Usage: "count the reachable states", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "abstract", Usage: "decide each property on a smaller game with the same verdict", DisableDefaultText: true},
@@ -49,38 +49,46 @@ func batchFlags() []cli.Flag {
 }
 
 func (t *tool) check(c *cli.Context) error {
-	bounds, err := limits(c)
-	if err != nil {
+	common := &run.Check{
+		Engine: c.String("engine"), CountStates: c.Bool("states"), ExpectFail: names(c, "expect-fail"),
+		Abstract: c.Bool("abstract"), Strategies: c.String("strategies"), Strict: c.Bool("strict"),
+	}
+	unmatched := slices.Clone(common.ExpectFail)
+	err := t.runBatch(c, common, func(m *report.Model) {
+		unmatched = slices.DeleteFunc(unmatched, func(name string) bool {
+			return m.Error != nil || slices.ContainsFunc(m.Properties, func(p report.Property) bool { return p.Name == name })
+		})
+	})
+	if part, _ := shard(c); err == nil && len(unmatched) > 0 && part.Count <= 1 { // else another shard may have them
+		err = fmt.Errorf("--expect-fail: there is no property called %s", unmatched[0])
+	}
+	return err
+}
+
+// runBatch adds the options that all batches have, reports each model, and shows it to a watcher.
+func (t *tool) runBatch(c *cli.Context, common *run.Check, watch func(*report.Model)) (err error) {
+	common.Reading = reading(c)
+	if common.Limits, err = limits(c); err != nil {
 		return err
 	}
-	common := &run.Check{
-		Reading: reading(c), Limits: bounds, Engine: c.String("engine"), CountStates: c.Bool("states"), ExpectFail: names(c, "expect-fail"),
-		Abstract: c.Bool("abstract"), Strategies: c.String("strategies"), Strict: c.Bool("strict"),
+	if common.Tools, err = toolPaths(c); err != nil {
+		return err
 	}
 	batch, err := t.batch(c, common)
 	if err != nil {
 		return err
-	}
-	var unmatched []string
-	if batch.Shard.Count <= 1 { // else another shard may have them
-		unmatched = slices.Clone(common.ExpectFail)
 	}
 	out := t.newOutput(c, batch.Shard)
 	advance := t.countThrough(batch.Paths())
 	err = batch.Run(c.Context, func(m *report.Model) {
 		out.add(m)
 		advance()
-		unmatched = slices.DeleteFunc(unmatched, func(name string) bool {
-			return m.Error != nil || slices.ContainsFunc(m.Properties, func(p report.Property) bool { return p.Name == name })
-		})
+		watch(m)
 	})
 	if err != nil {
 		return err
 	}
-	if err = out.close(); err == nil && len(unmatched) > 0 {
-		err = fmt.Errorf("--expect-fail: there is no property called %s", unmatched[0])
-	}
-	return err
+	return out.close()
 }
 
 // countThrough shows the first of some paths as the work at hand, and returns the function that moves on to the next.

@@ -7,7 +7,6 @@ package pass
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
@@ -114,7 +113,7 @@ func (r rewrite) declare(out *ir.Model, v *ir.Var) *ir.Var {
 	if values := r.named[v]; values != nil {
 		symbols := make([]string, len(values))
 		for i, value := range values {
-			symbols[i] = "is" + strings.Replace(value.String(), "-", "_minus", 1)
+			symbols[i] = symbolOf(value)
 		}
 		t = ir.Enum(symbols...)
 	}

@@ -3,6 +3,7 @@ package pass
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/limit"
@@ -32,6 +33,14 @@ func Tabulate(source *ir.Model, attempts int, meter *limit.Meter) *ir.Model {
 		v.Next = t.treeFor(v)
 	}
 	return Copy(t.model)
+}
+
+func symbolOf(number ir.Int) string { return "is" + strings.Replace(number.String(), "-", "_minus", 1) }
+
+// NumberOf returns the integer that Tabulate made a symbol of.
+func NumberOf(symbol string) ir.Int {
+	number, _ := num.Parse(strings.Replace(strings.TrimPrefix(symbol, "is"), "_minus", "-", 1), 10)
+	return number
 }
 
 func listSteps(m *ir.Model, attempts int, meter *limit.Meter) *stepTable {

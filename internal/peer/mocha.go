@@ -1,32 +1,46 @@
 package peer
 
-import (
-	"context"
-	"fmt"
-	"regexp"
-)
+// This file drives cMocha. Its script is Tcl, so the names in it are ours, or plain words.
 
-// MochaCommand is the name under which Mocha is looked for on the PATH.
-const MochaCommand = "mocha"
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/modelc/modelc/internal/limit"
+)
 
 var (
 	mochaEntry   = regexp.MustCompile(`(?m)^(inv|atl) "(\w+)"`)
-	mochaVerdict = regexp.MustCompile(`(?m)^(?:Invariant (\w+)|ATL_CHECK: formula "(\w+)") (passed|failed)`)
+	mochaVerdict = regexp.MustCompile(`(?m)^(?:Invariant (\w+)|ATL_CHECK: formula "(\w+)") (passed|failed)\b`)
+	mochaTrace   = regexp.MustCompile(`(?m)^Counterexample for invariant (\w+)\n((?:(?:\w+=\w+ ?)+\n)+)`)
+	mochaValue   = regexp.MustCompile(`(\w+)=(\w+)`)
 )
 
-// Mocha returns whether each property of an emitted specification holds of the module Main, by its name.
-func Mocha(ctx context.Context, model, specification []byte) (map[string]bool, error) {
-	script := []byte("read_module -p model.rm\nread_spec model.spec\n")
-	for _, entry := range mochaEntry.FindAllSubmatch(specification, -1) {
-		script = fmt.Appendf(script, "%s_check Main %s\n", entry[1], entry[2])
+func driveMocha(s *session) error {
+	script := "read_module -p model.rm\nread_spec model.spec\n"
+	for _, entry := range mochaEntry.FindAllStringSubmatch(string(s.Texts[1]), -1) {
+		script += entry[1] + "_check Main " + entry[2] + "\n"
 	}
-	out, err := run(ctx, map[string][]byte{"model.rm": model, "model.spec": specification, "script.tcl": append(script, "exit\n"...)}, MochaCommand, "script.tcl")
-	if err != nil {
-		return nil, err
+	if err := cmp.Or(s.write("model.rm", s.Texts[0]), s.write("model.spec", s.Texts[1]), s.writeScript("script.tcl", script+"exit\n")); err != nil {
+		return err
 	}
-	holds := map[string]bool{}
-	for _, match := range mochaVerdict.FindAllSubmatch(out, -1) {
-		holds[string(match[1])+string(match[2])] = string(match[3]) == "passed"
+	out, err := s.run("script.tcl")
+	runs := map[string]*Run{}
+	for _, trace := range mochaTrace.FindAllStringSubmatch(string(out), -1) {
+		run := &Run{}
+		for line := range strings.Lines(trace[2]) {
+			run.States = append(run.States, valuesIn(mochaValue, line))
+		}
+		if s.Traces && !limit.IsReached(err) { // else it may be cut short
+			runs[trace[1]] = run
+		}
 	}
-	return holds, nil
+	for _, match := range mochaVerdict.FindAllStringSubmatch(string(out), -1) {
+		s.record(match[1]+match[2], Answer{Holds: match[3] == "passed", Run: runs[match[1]]})
+	}
+	if err == nil && len(s.Answers) == 0 {
+		return s.complaint("gave no verdicts that could be read")
+	}
+	return err
 }

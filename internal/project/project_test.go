@@ -40,7 +40,7 @@ func TestImportRules(t *testing.T) {
 	rules := []struct{ packages, mayNotImport string }{
 		{languages, `backends|` + engines},
 		{`backends`, languages + `|` + engines},
-		{engines, languages + `|backends`},
+		{`internal/engine`, languages + `|backends`},
 		{`ir$`, `internal/(pass|control|aig|bdd)|backends|` + languages + `|` + engines},
 		{`internal/engine/explicit`, `internal/(aig|sat|control|pass|engine/symbolic)`},
 		{`internal/evidence`, `internal/(aig|bdd|control|engine|automata|parity)`},

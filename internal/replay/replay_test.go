@@ -1,9 +1,6 @@
 package replay
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +8,7 @@ import (
 	"github.com/modelc/modelc/backends"
 	"github.com/modelc/modelc/frontend"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/peer"
 	"github.com/modelc/modelc/internal/random"
 	"github.com/modelc/modelc/internal/walk"
 	"github.com/modelc/modelc/ir"
@@ -43,14 +41,6 @@ func contract(t *testing.T) func(int) *ir.Model {
 	}
 }
 
-func emit(t *testing.T, m *ir.Model, optimize bool) *backends.Output {
-	emitted, err := backends.Emit(t.Context(), m, backends.Options{Target: "smv", Optimize: optimize})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return emitted
-}
-
 // The names and a symbol are keywords of SMV.
 const flip = `some output
 <?xml version="1.0" encoding="UTF-8"?>
@@ -68,55 +58,26 @@ func TestNuSMVTraceIsCheckedStepByStep(t *testing.T) {
 	mode := m.AddVar("", "mode", ir.Enum("off", "case"))
 	x.Next, mode.Init = in.Expr(), m.Builder().Const(mode.Type, ir.IntOf(1))
 	m.Legal = m.Builder().Less(in.Expr(), m.Builder().Int(100))
+	emitted, err := backends.Emit(t.Context(), m, backends.Options{Target: "smv"})
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct{ old, new, want string }{
 		{"", "", ""},
-		{"0sd8_5", "0sd8_6", "in state 2 the trace has next = 5, but the model gives 6"},
+		{"0sd8_5", "0sd8_6", "state 2: the trace has next = 5, but the model gives 6"},
 		{"0sd8_5", "0sd8_100", "not legal"},
 		{"0sd8_5", "500", "not a value of in_1"},
 		{"case_1", "off", "not an initial state"},
 		{`"mode"`, `"other"`, "mode has no value"},
 		{"> 1 <", "> 2 <", "does not return to state 2"},
 	} {
-		traces, err := ParseNuSMV([]byte(strings.Replace(flip, c.old, c.new, 1)))
-		if err != nil || len(traces) != 1 || traces[0].ID != 4 {
+		traces, err := peer.NuSMVRuns([]byte(strings.Replace(flip, c.old, c.new, 1)))
+		if err != nil || len(traces) != 1 {
 			t.Fatal(traces, err)
 		}
-		trace, err := traces[0].Lift(m, emit(t, m, false), limit.NewMeter(t.Context(), 0))
+		trace, err := Follow(traces[0], m, emitted, limit.NewMeter(t.Context(), 0))
 		if c.want == "" && (err != nil || !trace.Lasso || len(trace.Choices) != 2) || c.want != "" && (err == nil || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("with %s for %s: got %v, want %q", c.new, c.old, err, c.want)
 		}
-	}
-}
-
-func TestTracesOfNuSMV(t *testing.T) {
-	if _, err := exec.LookPath("NuSMV"); err != nil {
-		t.Skip("NuSMV is not on the PATH")
-	}
-	lifted := 0
-	for seed := range random.Seeds(40) {
-		m := []func(int) *ir.Model{random.Model, contract(t)}[seed%2](seed)
-		m.Properties = slices.DeleteFunc(m.Properties, func(p ir.Property) bool { return !p.Formula.IsCTL() })
-		emitted, folder := emit(t, m, seed%4 > 1), t.TempDir()
-		for name, text := range map[string][]byte{"m.smv": emitted.Files[0].Data, "script": []byte("go\ncheck_property\nshow_traces -a -p 4\nquit\n")} {
-			if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		command := exec.CommandContext(t.Context(), "NuSMV", "-s", "-source", "script", "m.smv")
-		command.Dir = folder
-		out, _ := command.Output()
-		traces, err := ParseNuSMV(out)
-		if err != nil {
-			t.Fatalf("seed %d: %v", seed, err)
-		}
-		for _, trace := range traces {
-			if _, err := trace.Lift(m, emitted, limit.NewMeter(t.Context(), 0)); err != nil {
-				t.Errorf("seed %d, trace %d: %v", seed, trace.ID, err)
-			}
-			lifted++
-		}
-	}
-	if lifted == 0 {
-		t.Error("NuSMV gave no trace")
 	}
 }

@@ -66,6 +66,9 @@ func (m *Model) isSound() (ok bool) {
 		if !slices.Contains([]checker.Verdict{checker.Holds, checker.Fails, checker.Unknown}, p.Verdict) {
 			return false
 		}
+		if c := p.Crosscheck; c != nil && !slices.Contains(agreementKinds, c.Agreement) {
+			return false
+		}
 		if p.Evidence != nil {
 			p.Evidence.Lines()
 			momentsOf(p.Evidence)

@@ -63,6 +63,7 @@ type Model struct {
 	Diagnostic      string     `json:"diagnostic,omitempty"` // Error, with its source line and hint
 	Incomplete      bool       `json:"incomplete,omitempty"` // something was not found out, and the input is not at fault
 	Strict          bool       `json:"strict,omitempty"`     // a warning counts as a failure
+	Saved           string     `json:"saved,omitempty"`      // the folder that reproduces what a crosscheck found
 	Warnings        []string   `json:"warnings"`
 	Properties      []Property `json:"properties"`
 }
@@ -81,6 +82,8 @@ type Property struct {
 	ConcreteStates int             `json:"concrete_states,omitempty"`
 	AbstractStates int             `json:"abstract_states,omitempty"`
 	Evidence       story.Evidence  `json:"evidence"`
+	// Crosscheck, if it is not nil, decides the status in the place of Verdict.
+	Crosscheck *checker.Comparison `json:"crosscheck,omitempty"`
 	// Note says why there is no evidence.
 	Note string `json:"note,omitempty"`
 	// OmittedSteps is the size of evidence that was too large to list.
@@ -101,6 +104,8 @@ func (p *Property) UnmarshalJSON(data []byte) (err error) {
 
 func (p Property) status() Status {
 	switch {
+	case p.Crosscheck != nil:
+		return statusOfAgreement[p.Crosscheck.Agreement]
 	case p.Verdict == checker.Unknown:
 		return Unknown
 	case (p.Verdict == checker.Fails) != p.ExpectedToFail:

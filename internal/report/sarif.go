@@ -62,11 +62,12 @@ type (
 )
 
 var (
-	ruleFails      = rule{"property-fails", message{"A property fails"}}
-	ruleUnexpected = rule{"unexpected-pass", message{"A property holds that is expected to fail"}}
-	ruleUnknown    = rule{"unknown", message{"A limit was reached before the answer"}}
-	ruleBadInput   = rule{"bad-input", message{"A model cannot be checked"}}
-	ruleWarning    = rule{"warning", message{"A model or a property may not say what is meant"}}
+	ruleFails        = rule{"property-fails", message{"A property fails"}}
+	ruleUnexpected   = rule{"unexpected-pass", message{"A property holds that is expected to fail"}}
+	ruleUnknown      = rule{"unknown", message{"A limit was reached before the answer"}}
+	ruleBadInput     = rule{"bad-input", message{"A model cannot be checked"}}
+	ruleWarning      = rule{"warning", message{"A model or a property may not say what is meant"}}
+	ruleDisagreement = rule{"disagreement", message{"The judges of a crosscheck disagree"}}
 )
 
 // In a message, {0} is a placeholder and [text](target) a link.
@@ -90,7 +91,7 @@ type sarifWriter struct{ results list }
 func NewSARIF(out io.Writer, version string) Writer {
 	const indent = "    "
 	w := &sarifWriter{list{out: bufio.NewWriter(out), indent: indent}}
-	driver := map[string]any{"name": "modelc", "version": version, "rules": []rule{ruleFails, ruleUnexpected, ruleUnknown, ruleBadInput, ruleWarning}}
+	driver := map[string]any{"name": "modelc", "version": version, "rules": []rule{ruleFails, ruleUnexpected, ruleUnknown, ruleBadInput, ruleWarning, ruleDisagreement}}
 	fmt.Fprintf(w.results.out, `{
   "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
   "version": "2.1.0",
@@ -109,7 +110,7 @@ func (w *sarifWriter) Add(m *Model) (err error) {
 		add(remark(ruleBadInput, "error", m.File, *m.Error))
 	}
 	for _, p := range m.Properties {
-		if p.Verdict != checker.Holds || p.ExpectedToFail {
+		if p.status() != OK || p.ExpectedToFail {
 			add(finding(m.File, p.listed()))
 		}
 	}
@@ -133,6 +134,9 @@ func finding(file string, p Property) result {
 	r := result{Rule: ruleFails.ID, Level: "error", Locations: []location{locate(file, p.Line, "")}}
 	r.Message = say(strings.TrimSpace(p.outcome() + "\n" + p.Summary))
 	switch {
+	case p.Crosscheck != nil && p.status() == Differs:
+		r.Rule = ruleDisagreement.ID
+		return r
 	case p.Verdict == checker.Unknown:
 		r.Rule, r.Level = ruleUnknown.ID, "warning"
 		return r

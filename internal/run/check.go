@@ -26,6 +26,8 @@ import (
 type Check struct {
 	options.Reading
 	Limits
+	Cross       *Crosscheck
+	Tools       map[string]string
 	Engine      string
 	CountStates bool
 	Abstract    bool
@@ -75,16 +77,20 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 			return diag.Errorf(diag.Pos{}, "%s: --expect-fail: there is no property called %s", model.File, name)
 		}
 	}
+	model.Reentry, model.Chain, model.Warnings = source.Reentry, source.Chain, append(model.Warnings, source.Warnings...)
+	if len(source.Model.Properties) == 0 {
+		model.Warnings = append(model.Warnings, "the model has no property")
+	}
+	if t.Cross != nil {
+		return t.crosscheck(ctx, in, source.Model, model)
+	}
 	found, err := checker.Check(ctx, source.Model, t.checking())
 	if err != nil {
 		return err
 	}
-	model.Reentry, model.Chain, model.Warnings = source.Reentry, source.Chain, append(model.Warnings, slices.Concat(source.Warnings, found.Warnings)...)
+	model.Warnings = append(model.Warnings, found.Warnings...)
 	if model.Incomplete = t.CountStates && found.ReachableStates == nil; found.ReachableStates != nil {
 		model.ReachableStates = found.ReachableStates.String()
-	}
-	if len(found.Results) == 0 {
-		model.Warnings = append(model.Warnings, "the model has no property")
 	}
 	for i, result := range found.Results {
 		if source.Model.Properties[i].Formula.Has(ir.Nash) && result.Trace != nil && solved.EquilibriumOf(result.Trace) == nil {
@@ -103,7 +109,7 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 }
 
 func (t task) checking() checker.Options {
-	return checker.Options{Engine: t.Engine, MaxMemory: t.forEngines(), CountStates: t.CountStates, Abstract: t.Abstract, Strategies: t.Strategies}
+	return checker.Options{Engine: t.Engine, Tools: t.Tools, MaxMemory: t.forEngines(), CountStates: t.CountStates, Abstract: t.Abstract, Strategies: t.Strategies}
 }
 
 func (t task) property(ctx context.Context, source *frontend.Source, index int, result checker.Result) report.Property {
@@ -115,6 +121,8 @@ func (t task) property(ctx context.Context, source *frontend.Source, index int, 
 	}
 	if result.Trace != nil {
 		t.explain(ctx, source, index, result.Trace, &property)
+	} else if result.Verdict == checker.Fails && !p.Formula.Has(ir.Nash) {
+		property.Note = "the engine " + result.Engine + " gave no trace that shows it"
 	}
 	if property.Verdict != checker.Unknown {
 		property.Summary = source.Summarize(index, result.Verdict == checker.Holds, property.Evidence)

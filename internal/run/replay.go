@@ -14,6 +14,7 @@ import (
 	"github.com/modelc/modelc/internal/files"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/pass"
+	"github.com/modelc/modelc/internal/peer"
 	"github.com/modelc/modelc/internal/replay"
 	"github.com/modelc/modelc/internal/report"
 	"github.com/modelc/modelc/internal/walk"
@@ -33,7 +34,7 @@ func (s *simulator) replay() error {
 	if json.Unmarshal([]byte(text.Text), &label) == nil && label.Run != nil {
 		return s.replayEvidence(label)
 	}
-	traces, err := replay.ParseNuSMV([]byte(text.Text))
+	traces, err := peer.NuSMVRuns([]byte(text.Text))
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Replay, err)
 	}
@@ -77,7 +78,7 @@ func (s *simulator) mayShow(p ir.Property, holds bool) bool {
 }
 
 // replayNuSMV tries both ways of emitting, since a trace does not say which it is from.
-func (s *simulator) replayNuSMV(trace replay.NuSMV) error {
+func (s *simulator) replayNuSMV(run *peer.Run) error {
 	if err := s.load(); err != nil {
 		return err
 	}
@@ -90,7 +91,7 @@ func (s *simulator) replayNuSMV(trace replay.NuSMV) error {
 		if err != nil {
 			return err
 		}
-		if s.trace, err = trace.Lift(s.source.Model, emitted, s.meter); err == nil || limit.IsReached(err) {
+		if s.trace, err = replay.Follow(run, s.source.Model, emitted, s.meter); err == nil || limit.IsReached(err) {
 			return err
 		}
 		misfits = append(misfits, err)

@@ -59,7 +59,8 @@ func Write(source *ir.Model, meter *limit.Meter) lower.Text {
 	w.initialStates()
 	formulas.rest()
 
-	text := lower.Text{VarNames: w.names.ByFullName(m)}
+	spelling := lower.Spelling{Symbol: func(t *ir.Type, i int) string { return w.symbols[t.Symbols()[i]] }}
+	text := lower.Text{VarNames: w.names.ByFullName(m), Read: w.names.Reader(m, source, spelling)}
 	notes := []string{"Model " + m.Name + ". Check it with: mcmas -atlk 1 -nobddcache FILE"}
 	if isStrategic {
 		notes = append([]string{"Model " + m.Name + ". Check it with: mcmas-slk FILE"}, memorylessNote...)

@@ -23,6 +23,7 @@ type Text struct {
 	Model, Properties []byte // the second is nil if the first has them
 	VarNames          map[string]string
 	PropertyNames     []string
+	Read              Reader
 }
 
 // NewNames lets the names that can stay as they are choose first, then the user's other names, then ours.

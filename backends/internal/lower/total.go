@@ -24,6 +24,9 @@ const maxMoves = 4096
 // Nature names the agent that makes those of nature's choices that are constrained.
 const Nature = "$Nature"
 
+// sink names the variable that holds once a step was taken that the model does not have.
+const sink = "$dead"
+
 type totaller struct {
 	model *ir.Model
 	b     *ir.Builder
@@ -70,7 +73,7 @@ func makeTotal(m *ir.Model, meter *limit.Meter) *totaller {
 		legal, agent.Legal = b.And(legal, can), b.Or(agent.Legal, b.Not(can))
 	}
 	if !legal.IsTrue() {
-		t.dead = t.addFlag("$dead", b.Not(legal))
+		t.dead = t.addFlag(sink, b.Not(legal))
 	}
 	return t
 }

@@ -17,8 +17,8 @@ import (
 type Text struct {
 	Data       []byte
 	Names      map[string]string
-	Symbols    map[string]string
 	Properties []string
+	Read       func(printed map[string]string) (map[string]ir.Int, error)
 }
 
 type writer struct {
@@ -57,7 +57,8 @@ func Write(source *ir.Model, meter *limit.Meter) Text {
 		home.body = w.out
 	}
 	w.constraints()
-	text := Text{Properties: w.properties(), Names: map[string]string{}, Symbols: w.symbolIDs}
+	text := Text{Properties: w.properties(), Names: map[string]string{}}
+	text.Read = reader{m, text.Names, w.symbolIDs}.read
 	w.root.body, w.out = w.out, nil
 
 	size := 0

@@ -56,7 +56,8 @@ func Write(source *ir.Model, meter *limit.Meter) lower.Text {
 	w.line("", "")
 	w.line("", "Main := ", strings.Join(names, " || "))
 
-	text := lower.Text{VarNames: w.names.ByFullName(m)}
+	spelling := lower.Spelling{Symbol: func(t *ir.Type, i int) string { return w.symbols[t][i] }, FromZero: true}
+	text := lower.Text{VarNames: w.names.ByFullName(m), Read: w.names.Reader(m, source, spelling)}
 	text.Properties, text.PropertyNames = w.specification()
 	for _, note := range append([]string{"Model " + m.Name + ". The top module is Main."}, w.names.Preamble(m)...) {
 		text.Model = append(text.Model, infix.Comment("", note)...)

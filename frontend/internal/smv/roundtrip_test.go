@@ -11,7 +11,6 @@ import (
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/pass"
-	"github.com/modelc/modelc/internal/random"
 	"github.com/modelc/modelc/ir"
 )
 
@@ -40,18 +39,6 @@ func readBack(t *testing.T, m *ir.Model, engine string) *ir.Model {
 		}
 	}
 	return back
-}
-
-func TestRandomModelsReadBack(t *testing.T) {
-	for seed := range random.Seeds(200) {
-		readBack(t, random.Model(seed), "explicit")
-	}
-}
-
-func TestRandomContractsReadBack(t *testing.T) {
-	for seed := range random.Seeds(20) {
-		readBack(t, load(t, "random.pdl", random.Contract(seed)), "explicit")
-	}
 }
 
 func TestCasesReadBack(t *testing.T) {

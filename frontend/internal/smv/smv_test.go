@@ -74,17 +74,18 @@ func TestMeaning(t *testing.T) {
 }
 
 func TestNuSMVAgreesWithTheCases(t *testing.T) {
-	if _, err := exec.LookPath(peer.NuSMVCommand); err != nil {
-		t.Skip(peer.NuSMVCommand, " is not on the PATH")
+	if _, err := exec.LookPath(peer.NuSMV.Command); err != nil {
+		t.Skip(peer.NuSMV.Command, " is not on the PATH")
 	}
 	eachCase(t, "testdata/meaning.smv", func(t *testing.T, _, text string) {
-		answers, err := peer.NuSMV(t.Context(), []byte(text))
+		said, err := peer.NuSMV.Ask(t.Context(), peer.Job{Texts: [][]byte{[]byte(text)}})
+		answers := said.Answers
 		if err != nil || len(answers) < strings.Count(text, "SPEC") {
 			t.Fatal(answers, err)
 		}
-		for name, holds := range answers {
-			if holds != shouldHold(name[strings.LastIndex(name, ".")+1:]) {
-				t.Errorf("NuSMV says %v of %s", holds, name)
+		for name, answer := range answers {
+			if answer.Holds != shouldHold(name[strings.LastIndex(name, ".")+1:]) {
+				t.Errorf("NuSMV says %v of %s", answer.Holds, name)
 			}
 		}
 	})

@@ -68,14 +68,14 @@ func race(modelc string, in instance) (ours, theirs time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	start := time.Now()
-	holds, err := peer.NuSMV(ctx, text)
+	said, err := peer.NuSMV.Ask(ctx, peer.Job{Texts: [][]byte{text}})
 	if theirs = min(time.Since(start), timeLimit); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return 0, 0, err
 	}
 	for i, match := range specificationName.FindAllSubmatch(text, -1) {
 		verdict := verdicts[i]
-		if verdict == "unknown" || err == nil && holds[string(match[1])] != (verdict == "holds") {
-			return 0, 0, fmt.Errorf("modelc says %s of %s, and NuSMV %v", verdict, match[1], holds)
+		if verdict == "unknown" || err == nil && said.Answers[string(match[1])].Holds != (verdict == "holds") {
+			return 0, 0, fmt.Errorf("modelc says %s of %s, and NuSMV %v", verdict, match[1], said.Answers)
 		}
 	}
 	return ours, theirs, nil

@@ -27,11 +27,11 @@ print(model_checking(sys.argv[1], sys.argv[2])["initial_state"])`
 
 var rivals = map[string]rival{
 	"nusmv": {
-		name: "NuSMV", command: plainCommand(peer.NuSMVCommand), ourFlags: fixedFlags("--from", "smv"), unordered: true,
+		name: "NuSMV", command: plainCommand(peer.NuSMV.Command), ourFlags: fixedFlags("--from", "smv"), unordered: true,
 		verdict: regexp.MustCompile(`(?m)^-- (?:specification|invariant) .* is (?:(true)|false)$`),
 	},
 	"mcmas": {
-		name: "MCMAS", command: plainCommand(peer.MCMASCommand), ourFlags: fixedFlags("--from", "ispl"),
+		name: "MCMAS", command: plainCommand(peer.MCMAS.Command), ourFlags: fixedFlags("--from", "ispl"),
 		verdict: regexp.MustCompile(`(?m), is (?:(TRUE)|FALSE) in the model$`),
 	},
 	"vitamin": {

@@ -57,13 +57,13 @@ func raceMCMAS(modelc, path string) (ours, lean, paper float64, err error) {
 			}
 			ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 			start := time.Now()
-			holds, err := peer.MCMAS(ctx, text, "-atlk", "1")
+			said, err := peer.MCMAS.Ask(ctx, peer.Job{Texts: [][]byte{text}, Cached: true})
 			times[i+1] = append(times[i+1], time.Since(start).Seconds())
 			if cancel(); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 				return 0, 0, 0, err
 			}
-			if verdicts[0] == "unknown" || err == nil && holds["1"] != (verdicts[0] == "holds") {
-				return 0, 0, 0, fmt.Errorf("modelc says %s, and MCMAS %v on the %s encoding", verdicts[0], holds, encoding)
+			if verdicts[0] == "unknown" || err == nil && said.Answers["1"].Holds != (verdicts[0] == "holds") {
+				return 0, 0, 0, fmt.Errorf("modelc says %s, and MCMAS %v on the %s encoding", verdicts[0], said.Answers, encoding)
 			}
 		}
 	}

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,11 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelc/modelc/backends"
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/frontend"
 	"github.com/modelc/modelc/internal/diag"
-	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/internal/peer"
 	"github.com/modelc/modelc/internal/random"
 	"github.com/modelc/modelc/ir"
@@ -53,78 +49,13 @@ func whichHold(t *testing.T, m *ir.Model, engine string) (holds []bool) {
 	return holds
 }
 
-// readBack checks that a target keeps the verdicts of the properties that it can express.
-func readBack(t *testing.T, m *ir.Model, options backends.Options) {
-	// A few random models have wide products, whose circuits take minutes to write.
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
-	defer cancel()
-	m.Properties = slices.DeleteFunc(slices.Clone(m.Properties), func(p ir.Property) bool {
-		_, err := backends.Emit(ctx, pass.WithProperties(m, []ir.Property{p}), options)
-		var refusal *diag.Error
-		return errors.As(err, &refusal)
-	})
-	if len(m.Properties) == 0 {
-		t.Skip("the target refuses every property")
-	}
-	output, err := backends.Emit(ctx, m, options)
-	if ctx.Err() != nil {
-		t.Skip("the text took too long to write")
-	}
-	if err != nil {
-		t.Fatalf("%v\n%s", err, m)
-	}
-	var texts []string
-	for _, file := range output.Files {
-		texts = append(texts, string(file.Data))
-	}
-	back := loadTexts(t, "emitted."+options.Target, texts...)
-	if want, got := whichHold(t, m, "auto"), whichHold(t, back, "auto"); !slices.Equal(got, want) {
-		t.Fatalf("read back %v, want %v\n%s\n%s", got, want, m, texts)
-	}
-}
-
-func TestISPLAndModulesReadBack(t *testing.T) {
-	examples := []string{"library.json", "shop.json", "treasury.json", "turnstile.pdl"}
-	kinds := []struct {
-		name     string
-		count    int
-		generate func(t *testing.T, seed int) *ir.Model
-	}{
-		{"model", random.Seeds(60), func(_ *testing.T, seed int) *ir.Model { return random.Model(seed) }},
-		{"game", random.Seeds(40), func(_ *testing.T, seed int) *ir.Model { return random.Game(seed) }},
-		{"contract", random.Seeds(5), func(t *testing.T, seed int) *ir.Model { return loadTexts(t, "random.pdl", random.Contract(seed)) }},
-		{"system", random.Seeds(20), func(t *testing.T, seed int) *ir.Model { return loadTexts(t, "random.ispl", random.ISPL(seed)) }},
-		{"modules", random.Seeds(10), func(t *testing.T, seed int) *ir.Model {
-			model, specification := random.Modules(seed)
-			return loadTexts(t, "random.rm", model, specification)
-		}},
-		{"example", len(examples), func(t *testing.T, i int) *ir.Model {
-			data, err := os.ReadFile(filepath.Join("../examples", examples[i]))
-			if err != nil {
-				t.Fatal(err)
-			}
-			return loadTexts(t, examples[i], string(data))
-		}},
-	}
-	for _, target := range []string{"ispl", "rm"} {
-		for _, kind := range kinds {
-			for seed := range kind.count {
-				t.Run(fmt.Sprint(target, "/", kind.name, "/", seed), func(t *testing.T) {
-					readBack(t, kind.generate(t, seed), backends.Options{Target: target, Optimize: seed%4 == 3})
-				})
-			}
-		}
-	}
-}
-
 // agreeWith compares the explicit engine with the BDD engine, and then with a tool that calls the nth property prefix+n.
-func agreeWith(t *testing.T, target, prefix string, texts ...string) {
-	m := loadTexts(t, "random."+target, texts...)
+func agreeWith(t *testing.T, tool peer.Tool, prefix string, texts ...string) {
+	m := loadTexts(t, "random."+tool.Target, texts...)
 	want := whichHold(t, m, "explicit")
 	if got := whichHold(t, m, "bdd"); !slices.Equal(got, want) {
 		t.Fatalf("bdd says %v, and explicit %v\n%s", got, want, texts)
 	}
-	tool := peer.Tools[slices.IndexFunc(peer.Tools, func(tool peer.Tool) bool { return tool.Target == target })]
 	if _, err := exec.LookPath(tool.Command); err != nil {
 		t.Skip(tool.Command, " is not on the PATH")
 	}
@@ -134,7 +65,7 @@ func agreeWith(t *testing.T, target, prefix string, texts ...string) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	defer cancel()
-	holds, err := tool.Run(ctx, files)
+	said, err := tool.Ask(ctx, peer.Job{Texts: files})
 	if errors.Is(err, context.DeadlineExceeded) {
 		t.Skip(tool.Command, " did not finish")
 	}
@@ -142,7 +73,7 @@ func agreeWith(t *testing.T, target, prefix string, texts ...string) {
 		t.Fatalf("%v\n%s", err, texts)
 	}
 	for i, p := range m.Properties {
-		if got, answered := holds[prefix+strconv.Itoa(i+1)]; !answered || got != want[i] {
+		if got, answered := said.Answers[prefix+strconv.Itoa(i+1)]; !answered || got.Holds != want[i] {
 			t.Errorf("%s disagrees on %s: %s, of which modelc says %v", tool.Command, p.Name, p.Text, want[i])
 		}
 	}
@@ -151,16 +82,22 @@ func agreeWith(t *testing.T, target, prefix string, texts ...string) {
 	}
 }
 
+func TestSMVMeansWhatNuSMVSays(t *testing.T) {
+	for seed := range random.Seeds(50) {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) { agreeWith(t, peer.NuSMV, "p", random.SMV(seed)) })
+	}
+}
+
 func TestISPLMeansWhatMCMASSays(t *testing.T) {
 	for seed := range random.Seeds(50) {
-		t.Run(strconv.Itoa(seed), func(t *testing.T) { agreeWith(t, "ispl", "", random.ISPL(seed)) })
+		t.Run(strconv.Itoa(seed), func(t *testing.T) { agreeWith(t, peer.MCMAS, "", random.ISPL(seed)) })
 	}
 }
 
 func TestModulesMeanWhatMochaSays(t *testing.T) {
 	for seed := range random.Seeds(20) {
 		model, specification := random.Modules(seed)
-		t.Run(strconv.Itoa(seed), func(t *testing.T) { agreeWith(t, "rm", "p", model, specification) })
+		t.Run(strconv.Itoa(seed), func(t *testing.T) { agreeWith(t, peer.Mocha, "p", model, specification) })
 	}
 }
 
