@@ -58,7 +58,7 @@ var sourceKinds = []sourceKind{
 		return random.Account(seed, 3, 2), options
 	}},
 	{"services", 10, func(_ *testing.T, seed int) (string, frontend.Options) {
-		return random.Composition(seed), frontend.Options{Encoding: []string{"lean", "paper"}[seed%2]}
+		return random.Composition(seed, seed%2 == 1), frontend.Options{Encoding: []string{"lean", "paper"}[seed%2]}
 	}},
 	{"vitamin", 10, func(_ *testing.T, seed int) (string, frontend.Options) {
 		game, properties := random.Vitamin(seed)

@@ -3,8 +3,8 @@ package checker
 // This file lets a real checker decide, on the emitted model, and brings its traces back.
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -114,10 +114,11 @@ func (c *check) bringBack(property int, answer peer.Answer, t translation, tool 
 			evidence.StartLoopAt(c.model, trace, c.model.Atomic.Boundary, meter)
 		}
 	})
-	if err = errors.Join(err, stopped); err != nil && !limit.IsReached(err) {
-		return nil, fmt.Errorf("%s says that it fails, but its trace is not one of this model: %w", tool.Title, err)
-	} else if err != nil {
-		trace = nil
+	switch err = cmp.Or(stopped, err); {
+	case err == nil:
+		return trace, nil
+	case limit.IsReached(err), c.model.Properties[property].Formula.Has(ir.Knowledge): // MCMAS steps to a state that looks the same
+		return nil, nil
 	}
-	return trace, nil
+	return nil, fmt.Errorf("%s says that it fails, but its trace is not one of this model: %w", tool.Title, err)
 }

@@ -32,9 +32,9 @@ func (r Source) Service(name string, isTarget, isDeterministic bool) Service {
 }
 
 // Composition returns a target and some services.
-func Composition(seed int) string {
+func Composition(seed int, isDeterministic bool) string {
 	r := New(seed)
 	target, _ := json.Marshal(r.Service("target", true, true))
-	services, _ := json.Marshal([]Service{r.Service("A", false, false), r.Service("next", false, false)})
+	services, _ := json.Marshal([]Service{r.Service("A", false, isDeterministic), r.Service("next", false, isDeterministic)})
 	return fmt.Sprintf(`{"target": %s, "services": %s}`, target, services)
 }

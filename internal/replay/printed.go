@@ -3,6 +3,7 @@ package replay
 // This file follows a run that a real checker printed of an emitted model.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -10,41 +11,54 @@ import (
 	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/peer"
-	"github.com/modelc/modelc/internal/walk"
 	"github.com/modelc/modelc/ir"
 )
 
-// Follow replays a run on the model that was emitted. It takes the first state and the inputs from the run, or finds inputs
-// if that has none, and fails unless each state agrees with the run's. What --optimize dropped starts at its default.
+// A claim is the values that a tool printed, by full name.
+type claim map[string]ir.Int
+
+// Follow replays a run on the model that was emitted. It takes the first state and the inputs from the run, or finds them
+// if that has no inputs, and fails unless each state agrees with the run's. What --optimize dropped starts at its default.
 // A run that goes on into a sink of the emitted text ends before it.
 // It does not judge whether the trace refutes a property: evidence.Validate does, on the model without its boundary.
-// It may add expressions to the model.
 func Follow(run *peer.Run, m *ir.Model, emitted *backends.Output, meter *limit.Meter) (trace *ir.Trace, err error) {
 	defer limit.Catch(&err)
-	if len(run.States) == 0 {
+	claims, err := read(run.States, emitted)
+	if err != nil {
+		return nil, err
+	}
+	if len(claims) == 0 {
 		return nil, errors.New("the trace has no state")
 	}
-	f := follower{emitted: emitted, model: m, ev: ir.NewEvaluator(m), walker: walk.New(m, 0, meter), trace: &ir.Trace{}}
-	for i, printed := range run.States {
-		meter.Poll()
-		claimed, err := f.values(m.Vars, printed)
-		switch {
-		case err != nil:
-		case i > 0 && claimed == nil:
-			return f.trace, nil
-		case i == 0:
-			err = f.start(claimed)
-		case run.Inputs == nil:
-			err = f.walker.StepTo(f.trace, claimed, f.isEmitted)
-		default:
-			err = f.step(run.Inputs[i-1], claimed)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("state %d: %w", i+1, err)
-		}
+	var first ir.Valuation
+	var choices []ir.Valuation
+	if run.Inputs == nil {
+		first, choices, err = complete(m, claims, meter)
+	} else {
+		first, choices, err = asPrinted(m, claims[0], run.Inputs[:len(claims)-1], emitted)
 	}
-	if trace = f.trace; run.Lasso {
-		if run.Loop < 0 || run.Loop >= len(trace.Choices) || f.difference(trace.States[run.Loop], walk.Last(trace)) != nil {
+	if err != nil {
+		return nil, err
+	}
+	ev := ir.NewEvaluator(m)
+	if ev.Enter(first, nil); !ev.IsInitial() {
+		return nil, errors.New("state 1 is not an initial state of this model")
+	}
+	trace = &ir.Trace{States: []ir.Valuation{first}, Choices: choices}
+	for i, chosen := range choices {
+		meter.Poll()
+		next := make(ir.Valuation, len(m.Vars))
+		if ev.Enter(trace.States[i], func(v *ir.Var) ir.Int { return chosen[v.Index()] }); !ev.Step(next) {
+			return nil, fmt.Errorf("the inputs after state %d are not legal", i+1)
+		}
+		if v := claims[i+1].contradicts(m.Vars, next); v != nil {
+			return nil, fmt.Errorf("in state %d the trace has %s = %s, but the model gives %s",
+				i+2, v.FullName(), v.Type.Format(claims[i+1][v.FullName()]), v.Type.Format(next[v.Index()]))
+		}
+		trace.States = append(trace.States, next)
+	}
+	if run.Lasso && len(claims) == len(run.States) {
+		if run.Loop < 0 || run.Loop >= len(choices) || claims[run.Loop].contradicts(m.Vars, trace.States[len(choices)]) != nil {
 			return nil, fmt.Errorf("the last state does not return to state %d", run.Loop+1)
 		}
 		if trace.Lasso, trace.Loop = true, run.Loop; m.Atomic != nil {
@@ -54,65 +68,48 @@ func Follow(run *peer.Run, m *ir.Model, emitted *backends.Output, meter *limit.M
 	return trace, nil
 }
 
-type follower struct {
-	emitted *backends.Output
-	model   *ir.Model
-	ev      *ir.Evaluator
-	walker  *walk.Walker
-	trace   *ir.Trace
-}
-
-func (f follower) isEmitted(v *ir.Var) bool { return f.emitted.Names[v.FullName()] != "" }
-
-func (f follower) start(state ir.Valuation) error {
-	if f.ev.Enter(state, nil); state == nil || !f.ev.IsInitial() {
-		return errors.New("it is not an initial state of this model")
-	}
-	f.trace.States = append(f.trace.States, state)
-	return nil
-}
-
-func (f follower) step(inputs map[string]string, claimed ir.Valuation) error {
-	choices, err := f.values(f.model.Choices, inputs)
-	if err != nil {
-		return err
-	}
-	next := make(ir.Valuation, len(claimed))
-	if f.ev.Enter(walk.Last(f.trace), func(v *ir.Var) ir.Int { return choices[v.Index()] }); !f.ev.Step(next) {
-		return errors.New("the inputs that lead to it are not legal")
-	}
-	if v := f.difference(claimed, next); v != nil {
-		return fmt.Errorf("the trace has %s = %s, but the model gives %s", v.FullName(), v.Type.Format(claimed[v.Index()]), v.Type.Format(next[v.Index()]))
-	}
-	f.trace.States, f.trace.Choices = append(f.trace.States, next), append(f.trace.Choices, choices)
-	return nil
-}
-
-// values returns nil for a sink.
-func (f follower) values(vars []*ir.Var, printed map[string]string) (ir.Valuation, error) {
-	byName, err := f.emitted.Values(printed)
-	if byName == nil {
-		return nil, err
-	}
-	values := make(ir.Valuation, len(vars))
-	for i, v := range vars {
-		value, isGiven := byName[v.FullName()]
-		switch {
-		case isGiven:
-			values[i] = value
-		case f.isEmitted(v) && !v.Type.Values().IsPoint(): // NuSMV takes a variable with one value for a constant
-			return nil, fmt.Errorf("%s has no value", f.emitted.Names[v.FullName()])
-		default:
-			values[i] = fallback(v)
+// read stops at a sink.
+func read(printed []map[string]string, emitted *backends.Output) (claims []claim, err error) {
+	for i, texts := range printed {
+		values, err := emitted.Values(texts)
+		if err != nil {
+			return nil, fmt.Errorf("state %d: %w", i+1, err)
 		}
+		if values == nil {
+			break
+		}
+		claims = append(claims, values)
 	}
-	return values, nil
+	return claims, nil
 }
 
-// difference returns an emitted variable in which two states differ, or nil.
-func (f follower) difference(a, b ir.Valuation) *ir.Var {
-	for i, v := range f.model.Vars {
-		if !a[i].Eq(b[i]) && f.isEmitted(v) {
+// asPrinted is complete for a tool that prints everything.
+func asPrinted(m *ir.Model, start claim, inputs []map[string]string, emitted *backends.Output) (first ir.Valuation, choices []ir.Valuation, err error) {
+	whole := func(vars []*ir.Var, c claim) (values ir.Valuation) {
+		for _, v := range vars {
+			value, isGiven := c[v.FullName()]
+			// NuSMV takes a variable with one value for a constant, and does not list it.
+			if name := emitted.Names[v.FullName()]; !isGiven && name != "" && !v.Type.Values().IsPoint() {
+				err = cmp.Or(err, fmt.Errorf("%s has no value", name))
+			}
+			if values = append(values, value); !isGiven {
+				values[v.Index()] = fallback(v)
+			}
+		}
+		return values
+	}
+	claims, err := read(inputs, emitted)
+	for _, c := range claims {
+		choices = append(choices, whole(m.Choices, c))
+	}
+	first = whole(m.Vars, start)
+	return first, choices, err
+}
+
+// contradicts returns a variable that has another value in a state, or nil.
+func (c claim) contradicts(vars []*ir.Var, state ir.Valuation) *ir.Var {
+	for i, v := range vars {
+		if value, isGiven := c[v.FullName()]; isGiven && !value.Eq(state[i]) {
 			return v
 		}
 	}

@@ -64,7 +64,7 @@ func TestNuSMVTraceIsCheckedStepByStep(t *testing.T) {
 	}
 	for _, c := range []struct{ old, new, want string }{
 		{"", "", ""},
-		{"0sd8_5", "0sd8_6", "state 2: the trace has next = 5, but the model gives 6"},
+		{"0sd8_5", "0sd8_6", "in state 2 the trace has next = 5, but the model gives 6"},
 		{"0sd8_5", "0sd8_100", "not legal"},
 		{"0sd8_5", "500", "not a value of in_1"},
 		{"case_1", "off", "not an initial state"},

@@ -23,7 +23,7 @@ var (
 // A Chooser answers with a value that the offer allows. It is asked only for what a step reads. Nil is chance.
 type Chooser func(Offer) ir.Int
 
-// A Walker is not safe for concurrent use, and IsSink and StepTo add expressions to its model. Its methods stop with limit.Stop when time or memory runs out.
+// A Walker is not safe for concurrent use, and IsSink adds expressions to its model. Its methods stop with limit.Stop when time or memory runs out.
 type Walker struct {
 	// Patience is the most steps that an atomic run may take.
 	Patience int
@@ -91,7 +91,7 @@ func (w *Walker) Move(t *ir.Trace, probe *ir.Probe, chooser Chooser) (chose bool
 	length := len(t.Choices)
 	for {
 		from := Last(t)
-		asked, ok := w.step(t, w.stepsFrom(from, probe), chooser)
+		asked, ok := w.step(t, probe, chooser)
 		switch chose, probe = chose || asked, nil; {
 		case !ok:
 			err = ErrDeadEnd
@@ -107,26 +107,11 @@ func (w *Walker) Move(t *ir.Trace, probe *ir.Probe, chooser Chooser) (chose bool
 	}
 }
 
-// StepTo extends a trace by one step, to a state that has the target's values in the variables that matter.
-func (w *Walker) StepTo(t *ir.Trace, target ir.Valuation, matters func(*ir.Var) bool) error {
-	c, b := w.stepsFrom(Last(t), nil), w.model.Builder()
-	c.holding, c.failing = slices.Clone(c.holding), nil // it may begin any probe
-	for i, v := range w.model.Vars {
-		if matters(v) {
-			c.holding = append(c.holding, b.Eq(v.Next, b.Const(v.Type, target[i])))
-		}
-	}
-	w.ev = ir.NewEvaluator(w.model) // for the new expressions
-	if _, ok := w.step(t, c, nil); !ok {
-		return errors.New("no step of the model leads to it")
-	}
-	return nil
-}
-
-func (w *Walker) step(t *ir.Trace, c conditions, chooser Chooser) (asked, ok bool) {
+func (w *Walker) step(t *ir.Trace, probe *ir.Probe, chooser Chooser) (asked, ok bool) {
 	w.Steps++
 	w.meter.Poll()
 	state := Last(t)
+	c := w.stepsFrom(state, probe)
 	choices, next := make(ir.Valuation, len(w.model.Choices)), make(ir.Valuation, len(state))
 	ok = w.settle(func(pick func(*ir.Var) ir.Int) bool {
 		for i, v := range w.model.Choices {
@@ -136,15 +121,13 @@ func (w *Walker) step(t *ir.Trace, c conditions, chooser Chooser) (asked, ok boo
 			choices[v.Index()], asked = pick(v), asked || !v.Type.Values().IsPoint()
 			return choices[v.Index()]
 		})
-		return !slices.ContainsFunc(c.failing, w.ev.Holds) && !slices.ContainsFunc(c.holding, w.fails) && w.ev.Step(next)
+		return !slices.ContainsFunc(c.failing, w.ev.Holds) && (probe == nil || w.ev.Holds(probe.Start)) && w.ev.Step(next)
 	}, chooser, c)
 	if ok {
 		t.States, t.Choices = append(t.States, next), append(t.Choices, choices)
 	}
 	return asked, ok
 }
-
-func (w *Walker) fails(condition *ir.Expr) bool { return !w.ev.Holds(condition) }
 
 // stepsFrom describes the steps that begin a probe or, if that is nil, those that begin none.
 func (w *Walker) stepsFrom(state ir.Valuation, probe *ir.Probe) conditions {
