@@ -73,12 +73,12 @@ func Judges() []string {
 }
 
 // patience is the least time that a judge gets if the context has no deadline.
-const patience = 10 * time.Second
+const patience = 5 * time.Second
 
 // Crosscheck compares the verdicts of several judges. It only reads the model.
 //
 // Some judge is too slow for most models. So if the context has a deadline, "auto" gets half of the time, and the others share
-// what is left. If not, each gets ten seconds, or five times as long as "auto" took.
+// what is left. If not, each gets five seconds, or five times as long as "auto" took.
 // An error means that the model or the options are not valid.
 func Crosscheck(ctx context.Context, m *ir.Model, options CrossOptions) (*CrossReport, error) {
 	return crosscheck(ctx, m, options, backends.Emit)

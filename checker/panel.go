@@ -3,7 +3,6 @@ package checker
 // This file has the judges of a crosscheck.
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -129,10 +128,9 @@ func (p *panel) reader(target string) judge {
 
 // readBack finds the properties as a tool does, by their emitted names.
 func (p *panel) readBack(ctx context.Context, target string, t translation) (*ir.Model, error) {
-	files, reading := p.filesOf(target, t), frontend.Options{Language: target}
+	files, reading := p.filesOf(t), frontend.Options{Language: target}
 	for i, file := range files {
-		// With a header, a reader would take the names from comments. Its line stays, so that positions fit the saved file.
-		files[i].Data = file.Data[bytes.IndexByte(file.Data, '\n'):]
+		files[i].Data = append([]byte("\n"), file.Data...) // where the saved file has its header
 	}
 	if len(files) > 1 {
 		reading.Specification = &files[1]
@@ -181,27 +179,21 @@ func (p *panel) tool(tool peer.Tool) judge {
 	}}
 }
 
-const savedModel = "model.ir"
-
-// filesOf gives a translation the headers with which the saved model would be emitted.
-func (p *panel) filesOf(target string, t translation) (files []frontend.PropertyFile) {
-	e, stem := options.Emission{Source: savedModel, Target: target, Optimize: p.options.Optimize}, "model"
+// filesOf names a translation by its first property, unless it has them all.
+func (p *panel) filesOf(t translation) (files []frontend.PropertyFile) {
+	stem := "model"
 	if len(t.properties) < len(p.model.Properties) {
 		stem = fmt.Sprint("model-", t.properties[0]+1)
-		for _, i := range t.properties {
-			e.Only = append(e.Only, p.model.Properties[i].Name)
-		}
 	}
 	for _, file := range t.Files {
-		if len(t.Files) > 1 {
-			e.Part = strings.TrimPrefix(file.Extension, ".")
-		}
-		files = append(files, frontend.PropertyFile{Name: stem + file.Extension, Data: withHeader(e, file.Data)})
+		files = append(files, frontend.PropertyFile{Name: stem + file.Extension, Data: file.Data})
 	}
 	return files
 }
 
-func withHeader(e options.Emission, text []byte) []byte {
+// withHeader keeps a saved text out of later walks for models.
+func withHeader(target string, text []byte) []byte {
+	e := options.Emission{Source: "-", Target: target}
 	format, _ := e.Format() // neither fails on a known target
 	header, _ := e.Header(format)
 	return append([]byte(header), text...)
@@ -209,13 +201,12 @@ func withHeader(e options.Emission, text []byte) []byte {
 
 // reproduction returns the files that bear on some properties.
 func (p *panel) reproduction(properties []int) map[string][]byte {
-	// Its header keeps it out of walks, and it has no source beside it.
-	files := map[string][]byte{savedModel: withHeader(options.Emission{Source: "-", Target: "ir"}, []byte(p.model.String()))}
+	files := map[string][]byte{"model.ir": withHeader("ir", []byte(p.model.String()))}
 	for target, translations := range p.translations {
 		for _, t := range translations {
 			if t.err == nil && slices.ContainsFunc(t.properties, func(i int) bool { return slices.Contains(properties, i) }) {
-				for _, file := range p.filesOf(target, t) {
-					files[file.Name] = file.Data
+				for _, file := range p.filesOf(t) {
+					files[file.Name] = withHeader(target, file.Data)
 				}
 			}
 		}

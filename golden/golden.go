@@ -18,11 +18,13 @@ import (
 	"github.com/modelc/modelc/internal/run"
 )
 
-// Options say where sources may lie.
+// Options say where sources may lie, and what to compare.
 type Options struct {
 	// Root is the folder inside which a header's paths must stay.
 	// The default is the enclosing repository, or else the parent of the golden file's folder.
 	Root string
+	// Verdicts asks Check for Result.Meaning.
+	Verdicts bool
 }
 
 // A Result compares one golden file with its source.
@@ -30,6 +32,8 @@ type Result struct {
 	// Diff is a unified diff from the stored text to the new one. It is empty if they match.
 	// Line ends and byte order marks make no difference.
 	Diff string
+	// Meaning compares the verdicts of the two texts. It is nil if they match, or if that was not asked for.
+	Meaning *Meaning
 }
 
 // Find returns the golden files under a folder, in sorted order. It is an error if there is none.
@@ -47,30 +51,41 @@ func Find(path string) ([]string, error) {
 
 // Check emits a golden file's source again, and compares.
 func Check(ctx context.Context, path string, options Options) (Result, error) {
-	stored, fresh, err := regenerate(ctx, path, options)
+	g, err := regenerate(ctx, path, options)
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Diff: unified(path, stored, fresh)}, nil
+	result := Result{Diff: unified(path, g.stored, g.fresh)}
+	if options.Verdicts && result.Diff != "" {
+		result.Meaning = g.meaning(ctx)
+	}
+	return result, nil
 }
 
-// Update is Check, and also rewrites the file if it differs.
+// Update rewrites a golden file if it differs, and returns the difference.
 func Update(ctx context.Context, path string, options Options) (Result, error) {
-	stored, fresh, err := regenerate(ctx, path, options)
-	if err != nil || stored == fresh {
+	g, err := regenerate(ctx, path, options)
+	if err != nil || g.stored == g.fresh {
 		return Result{}, err
 	}
-	return Result{Diff: unified(path, stored, fresh)}, files.Write(path, []byte(fresh))
+	return Result{Diff: unified(path, g.stored, g.fresh)}, files.Write(path, []byte(g.fresh))
 }
 
-func regenerate(ctx context.Context, path string, o Options) (stored, fresh string, err error) {
+// A goldenFile is a stored text, and the one that its source gives now. Both start with the header.
+type goldenFile struct {
+	path, header  string
+	emission      options.Emission
+	stored, fresh string
+}
+
+func regenerate(ctx context.Context, path string, o Options) (g goldenFile, err error) {
 	data, err := files.Read(path)
 	if err != nil {
-		return "", "", err
+		return g, err
 	}
 	text, err := diag.Decode(path, data)
 	if err != nil {
-		return "", "", err
+		return g, err
 	}
 	emission, err := options.ParseHeader(text.Text)
 	if err == nil {
@@ -80,11 +95,12 @@ func regenerate(ctx context.Context, path string, o Options) (stored, fresh stri
 		emission, err = emission.MapPaths(func(source string) (string, error) { return locate(source, path, o.Root) })
 	}
 	if err != nil {
-		return "", "", diag.Errorf(text.Start(), "%v", err)
+		return g, diag.Errorf(text.Start(), "%v", err)
 	}
 	body, err := run.Body(ctx, emission, path)
 	header, _, _ := strings.Cut(text.Text, "\n")
-	return text.Text, header + "\n" + string(body), err
+	header += "\n"
+	return goldenFile{path, header, emission, text.Text, header + string(body)}, err
 }
 
 // locate returns the file that a path in a header stands for.

@@ -3,33 +3,63 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/golden"
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/report"
 )
 
 func (t *tool) goldenCommand() *cli.Command {
-	sub := func(name, usage string, action cli.ActionFunc) *cli.Command {
+	sub := func(name, usage string, action cli.ActionFunc, more ...cli.Flag) *cli.Command {
 		root := &cli.StringFlag{Name: "root", Usage: "the `FOLDER` in which sources must lie", DefaultText: "the repository, else the golden folder's parent"}
-		return command(cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE|FOLDER...", Action: action, Flags: append(limitFlags(), root)})
+		return command(cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE|FOLDER...", Action: action, Flags: slices.Concat(more, []cli.Flag{root}, limitFlags())})
 	}
 	return command(cli.Command{
 		Name: "golden", Usage: "compare emitted files with what their sources give now", Action: needCommand,
 		Subcommands: []*cli.Command{
-			sub("check", "print a unified diff for each file that differs", t.checkGolden),
+			sub("check", "print a unified diff for each file that differs", t.checkGolden,
+				&cli.BoolFlag{Name: "verdicts", Usage: "also say which verdicts differ between the stored model and the new one", DisableDefaultText: true}),
 			sub("update", "rewrite each file that differs", t.updateGolden),
 		},
 	})
 }
 
 func (t *tool) checkGolden(c *cli.Context) error {
-	return t.eachGolden(c, golden.Check, "differ", func(_ string, result golden.Result) {
-		fmt.Fprint(t.stdout, result.Diff)
+	return t.eachGolden(c, golden.Check, "differ", func(path string, result golden.Result) {
+		if fmt.Fprint(t.stdout, result.Diff); result.Meaning != nil {
+			for _, line := range changesOf(result.Meaning) {
+				fmt.Fprintln(t.stdout, diag.Printable(path+": "+line))
+			}
+		}
 		t.status = t.status.Worst(report.Differs)
 	})
+}
+
+// changesOf says that no verdict differs only if all are known.
+func changesOf(meaning *golden.Meaning) (lines []string) {
+	if meaning.Err != nil {
+		return []string{"the verdicts were not compared: " + meaning.Err.Error()}
+	}
+	for _, p := range meaning.Properties {
+		switch {
+		case p.Stored == "":
+			lines = append(lines, fmt.Sprintf("property %s is new: %s", p.Name, p.New))
+		case p.New == "":
+			lines = append(lines, fmt.Sprintf("property %s is gone; stored: %s", p.Name, p.Stored))
+		case p.Stored == checker.Unknown || p.New == checker.Unknown:
+			lines = append(lines, fmt.Sprintf("the verdict of %s may differ: stored %s, new %s", p.Name, p.Stored, p.New))
+		case p.Stored != p.New:
+			lines = append(lines, fmt.Sprintf("the verdict of %s differs: stored %s, new %s", p.Name, p.Stored, p.New))
+		}
+	}
+	if lines == nil {
+		return []string{fmt.Sprintf("no verdict differs; properties compared: %d", len(meaning.Properties))}
+	}
+	return lines
 }
 
 func (t *tool) updateGolden(c *cli.Context) error {
@@ -57,7 +87,7 @@ func (t *tool) eachGolden(c *cli.Context, compare comparison, verb string, diffe
 		for _, path := range paths {
 			t.progress("emitting " + path)
 			ctx, release := bounds.Bind(c.Context)
-			result, err := compare(ctx, path, golden.Options{Root: c.String("root")})
+			result, err := compare(ctx, path, golden.Options{Root: c.String("root"), Verdicts: c.Bool("verdicts")})
 			switch release(); {
 			case err != nil:
 				t.account(report.Failed(path, err))

@@ -49,7 +49,7 @@ func (t *tool) run(ctx context.Context, args []string) report.Status {
 		Name:     "modelc",
 		Usage:    "verify contracts, programs and games, and emit them for nuXmv, MCMAS and Mocha",
 		Commands: []*cli.Command{t.checkCommand(), t.crosscheckCommand(), t.simulateCommand(), t.emitCommand(), t.reportCommand(), t.goldenCommand(), t.completionCommand(), t.workerCommand()},
-		Description: "Exit status: 0 all hold or match, 1 one fails or differs, 2 bad input or usage, 3 unknown.\n" +
+		Description: "Exit status: 0 all hold, agree or match, 1 one fails, disagrees or differs, 2 bad input or usage, 3 unknown.\n" +
 			"For the options of a command, run modelc COMMAND --help.\n\n" +
 			examples("modelc check escrow.c", "modelc simulate escrow.c --interactive", "modelc emit escrow.c -o escrow.smv"),
 		Action: needCommand, Version: version(),
