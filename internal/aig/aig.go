@@ -16,10 +16,13 @@ func (l Lit) IsNegated() bool { return l&1 == 1 }
 // A Graph is a circuit in which equal gates are shared. Node 0 is false, and operands come before their gates.
 type Graph struct {
 	gates  [][2]Lit // zero for an input
-	shared map[[2]Lit]Lit
+	uses   []uint8  // by node: how many gates read it, up to 2
+	shared []Lit    // a hash table of the gates, with linear probing; False marks a free slot
 }
 
-func NewGraph() *Graph { return &Graph{gates: make([][2]Lit, 1), shared: map[[2]Lit]Lit{}} }
+func NewGraph() *Graph {
+	return &Graph{gates: make([][2]Lit, 1), uses: make([]uint8, 1), shared: make([]Lit, 64)}
+}
 
 // Len returns the number of nodes.
 func (g *Graph) Len() int { return len(g.gates) }
@@ -27,9 +30,32 @@ func (g *Graph) Len() int { return len(g.gates) }
 func (g *Graph) NewInput() Lit { return g.add([2]Lit{}) }
 
 func (g *Graph) add(gate [2]Lit) Lit {
-	g.gates = append(g.gates, gate)
+	g.gates, g.uses = append(g.gates, gate), append(g.uses, 0)
 	return Lit(len(g.gates)-1) << 1
 }
+
+// slot returns where a gate is in the table, or belongs.
+func (g *Graph) slot(gate [2]Lit) *Lit {
+	const golden = 0x9e3779b97f4a7c15
+	for i := (uint64(gate[0])<<32 | uint64(gate[1])) * golden >> 32; ; i++ {
+		if slot := &g.shared[i&uint64(len(g.shared)-1)]; *slot == False || g.gates[slot.Node()] == gate {
+			return slot
+		}
+	}
+}
+
+func (g *Graph) growTable() {
+	old := g.shared
+	g.shared = make([]Lit, 2*len(old))
+	for _, l := range old {
+		if l != False {
+			*g.slot(g.gates[l.Node()]) = l
+		}
+	}
+}
+
+// IsShared reports whether more than one gate reads l's node.
+func (g *Graph) IsShared(l Lit) bool { return g.uses[l.Node()] > 1 }
 
 // Operands returns the operands of l's node, or false if that is an input or the constant.
 func (g *Graph) Operands(l Lit) (a, b Lit, isGate bool) {
@@ -45,12 +71,17 @@ func (g *Graph) And(a, b Lit) Lit {
 	case gate[0] == True || a == b:
 		return gate[1]
 	}
-	l, known := g.shared[gate]
-	if !known {
-		l = g.add(gate)
-		g.shared[gate] = l
+	for 2*len(g.gates) > len(g.shared) {
+		g.growTable()
 	}
-	return l
+	slot := g.slot(gate)
+	if *slot == False {
+		*slot = g.add(gate)
+		for _, operand := range gate {
+			g.uses[operand.Node()] = min(g.uses[operand.Node()]+1, 2)
+		}
+	}
+	return *slot
 }
 
 func (g *Graph) Or(a, b Lit) Lit { return g.And(a.Not(), b.Not()).Not() }

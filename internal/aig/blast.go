@@ -22,7 +22,7 @@ type Blaster struct {
 	words   map[*ir.Expr]Word // the lowest bits, as many as were asked for so far
 }
 
-const bytesPerGate = 48
+const bytesPerGate = 24
 
 func NewBlaster(meter *limit.Meter) *Blaster {
 	b := &Blaster{Graph: NewGraph(), meter: meter, inputs: map[*ir.Var]Word{}}
@@ -118,6 +118,9 @@ func (b *Blaster) build(e *ir.Expr, width int) Word {
 	case ir.OpNot:
 		return Word{b.Condition(args[0]).Not()}
 	case ir.OpAnd, ir.OpBitAnd:
+		if op == ir.OpAnd && b.Condition(args[0]) == False {
+			return Word{False}
+		}
 		return bitwise(b.Bits(args[0], width), b.Bits(args[1], width), b.And)
 	case ir.OpOr, ir.OpBitOr:
 		return bitwise(b.Bits(args[0], width), b.Bits(args[1], width), b.Or)
@@ -147,6 +150,9 @@ func (b *Blaster) build(e *ir.Expr, width int) Word {
 	case ir.OpFit:
 		return b.fit(e.Target(), args[0], width)
 	case ir.OpIte:
+		if cond := b.Condition(args[0]); cond == False || cond == True {
+			return b.Bits(args[2-cond], width)
+		}
 		return b.Choose(b.Condition(args[0]), b.Bits(args[1], width), b.Bits(args[2], width))
 	case ir.OpSwitch:
 		selector, _ := b.whole(args[0])

@@ -40,22 +40,37 @@ func IsReached(err error) bool {
 
 // A Meter watches one goroutine's time and memory.
 type Meter struct {
-	ctx   context.Context
-	ticks uint32
-	free  int64
+	// OnPoll, if it is not nil, is called at each poll. It may wait for the goroutine's turn, or Stop.
+	OnPoll func()
+
+	ctx           context.Context
+	ticks         int64
+	charged, most int64
 }
 
 // NewMeter returns a meter that stops when ctx ends or maxMemory bytes are charged. Zero means no memory limit.
 func NewMeter(ctx context.Context, maxMemory int64) *Meter {
-	if maxMemory <= 0 {
-		maxMemory = 1 << 62
-	}
-	return &Meter{ctx: ctx, free: maxMemory}
+	m := &Meter{ctx: ctx}
+	m.Allow(maxMemory)
+	return m
 }
+
+// Allow changes the memory limit. Zero means none.
+func (m *Meter) Allow(maxMemory int64) {
+	if m.most = maxMemory; maxMemory <= 0 {
+		m.most = 1 << 62
+	}
+}
+
+// Ticks returns how many there have been, as a measure of work that is the same in every run.
+func (m *Meter) Ticks() int64 { return m.ticks }
+
+// Charged returns how many bytes are in use.
+func (m *Meter) Charged() int64 { return m.charged }
 
 // Tick marks a small unit of work, and polls now and then.
 func (m *Meter) Tick() {
-	if m.ticks++; m.ticks%1024 == 0 {
+	if m.ticks++; m.ticks&1023 == 0 {
 		m.Poll()
 	}
 }
@@ -65,6 +80,9 @@ func (m *Meter) Poll() {
 	if m.ctx.Err() != nil {
 		Stop(context.Cause(m.ctx))
 	}
+	if m.OnPoll != nil {
+		m.OnPoll()
+	}
 }
 
 // Charge accounts for memory about to be allocated, or with a negative size, released.
@@ -72,11 +90,11 @@ func (m *Meter) Charge(bytes int) {
 	if !m.Affords(bytes) {
 		Stop(ErrMemory)
 	}
-	m.free -= int64(bytes)
+	m.charged += int64(bytes)
 }
 
 // Affords reports whether Charge would succeed.
-func (m *Meter) Affords(bytes int) bool { return int64(bytes) <= m.free }
+func (m *Meter) Affords(bytes int) bool { return bytes <= 0 || m.charged+int64(bytes) <= m.most }
 
 // Stop unwinds to the nearest Catch.
 func Stop(cause error) { panic(&Reached{cause}) }

@@ -4,7 +4,6 @@ package replay
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"sort"
 
@@ -65,7 +64,9 @@ func complete(m *ir.Model, claims []claim, meter *limit.Meter) (first ir.Valuati
 		fitsUpTo = append(fitsUpTo, fits)
 	}
 	solver := sat.NewCircuit(sat.New(meter), b.Graph)
-	misfits := func(i int) bool { return solver.Solve(math.MaxInt64, solver.Lit(fitsUpTo[i])) != sat.Satisfiable }
+	misfits := func(i int) bool {
+		return solver.Solve(sat.Query{Assume: []sat.Lit{solver.Lit(fitsUpTo[i])}}) != sat.Satisfiable
+	}
 	if misfits(len(claims) - 1) {
 		return nil, nil, fmt.Errorf("state %d: no run of the model comes to it", sort.Search(len(claims), misfits)+1)
 	}

@@ -10,7 +10,17 @@ type activityHeap struct {
 
 func (h *activityHeap) grow() {
 	h.activity, h.places = append(h.activity, 0), append(h.places, -1)
-	h.insert(len(h.places) - 1)
+}
+
+// fill makes some variables the heap's only ones.
+func (h *activityHeap) fill(variables []int32) {
+	for _, v := range h.heap {
+		h.places[v] = -1
+	}
+	h.heap = h.heap[:0]
+	for _, v := range variables {
+		h.insert(int(v))
+	}
 }
 
 func (h *activityHeap) put(place int, v int32) { h.heap[place], h.places[v] = v, int32(place) }

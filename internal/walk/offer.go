@@ -3,7 +3,6 @@ package walk
 // This file finds, by SAT, the values that constraints allow. Listing them would not end on wide words.
 
 import (
-	"math"
 	"slices"
 
 	"github.com/modelc/modelc/internal/aig"
@@ -107,7 +106,7 @@ func (p *puzzle) spell(v *ir.Var, value ir.Int) []sat.Lit {
 }
 
 func (p *puzzle) isSolvable(assumed ...sat.Lit) bool {
-	return p.solver.Solve(math.MaxInt64, assumed...) == sat.Satisfiable
+	return p.solver.Solve(sat.Query{Assume: assumed}) == sat.Satisfiable
 }
 
 func (p *puzzle) fix(v *ir.Var, value ir.Int) {

@@ -91,7 +91,7 @@ func (t *totaller) with(vars []*ir.Var, values []ir.Int, e *ir.Expr) *ir.Expr {
 
 // forSome says that some values of a few variables satisfy a condition. It is true outright if that is always so.
 func (t *totaller) forSome(vars []*ir.Var, e *ir.Expr) *ir.Expr {
-	const conflicts = 20_000
+	const mostWork = 2_000_000
 	some := t.b.Bool(false)
 	for values := range choose.Valuations(vars) {
 		some = t.b.Or(some, t.with(vars, values, e))
@@ -101,7 +101,7 @@ func (t *totaller) forSome(vars []*ir.Var, e *ir.Expr) *ir.Expr {
 	for _, v := range ir.Support(some) {
 		counterexample = circuits.And(counterexample, circuits.InType(v))
 	}
-	if solver := sat.NewCircuit(sat.New(t.meter), circuits.Graph); solver.Solve(conflicts, solver.Lit(counterexample)) == sat.Unsatisfiable {
+	if solver := sat.NewCircuit(sat.New(t.meter), circuits.Graph); solver.Solve(sat.Query{Assume: []sat.Lit{solver.Lit(counterexample)}, Work: mostWork}) == sat.Unsatisfiable {
 		return t.b.Bool(true)
 	}
 	return some

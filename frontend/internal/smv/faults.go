@@ -4,7 +4,6 @@ package smv
 
 import (
 	"cmp"
-	"math"
 	"strings"
 
 	"github.com/modelc/modelc/internal/aig"
@@ -84,7 +83,7 @@ func newProver(draft *ir.Model, meter *limit.Meter) *prover {
 // ruleOut refuses the file if some valuation of the declared types meets a fault.
 func (r *Reader) ruleOut(f *fault) {
 	p := r.prover
-	if f == nil || p.solver.Solve(math.MaxInt64, p.solver.Lit(p.circuits.Condition(f.when))) == sat.Unsatisfiable {
+	if f == nil || p.solver.Solve(sat.Query{Assume: []sat.Lit{p.solver.Lit(p.circuits.Condition(f.when))}}) == sat.Unsatisfiable {
 		return
 	}
 	read := ir.Support(f.when)

@@ -73,7 +73,7 @@ func Decide(m *ir.Model, conflicts int64, meter *limit.Meter, report func(index 
 		for _, hit := range hits[i] {
 			anywhere = u.Or(anywhere, hit)
 		}
-		switch solver.Solve(conflicts-solver.Conflicts(), solver.Lit(anywhere)) {
+		switch solver.Solve(sat.Query{Assume: []sat.Lit{solver.Lit(anywhere)}, Work: max(1, 500*conflicts-solver.Work())}) {
 		case sat.Satisfiable:
 			report(i, engine.Result{Holds: holdsIfReached[i], Trace: u.trace(solver.Model(), hits[i], meter)})
 		case sat.Unsatisfiable:
