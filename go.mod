@@ -3,6 +3,7 @@ module github.com/modelc/modelc
 go 1.26.8
 
 require (
+	github.com/KimMachineGun/automemlimit v0.7.5
 	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
 	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58

@@ -4,6 +4,7 @@ package frontend
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
-// Options say how to read a file. An option of another language is ignored.
+// Options say how to read a file. An option of another language is ignored; Defines then give a warning.
 type Options struct {
 	// Language is one of Languages. If it is empty, the file's extension decides.
 	Language string
@@ -189,7 +190,12 @@ func Load(ctx context.Context, name string, data []byte, options Options) (sourc
 	if err != nil {
 		return nil, err
 	}
-	return l.load(in)
+	if source, err = l.load(in); err == nil && l.name != "minic" && l.name != "wcgs" {
+		for _, macro := range slices.Sorted(maps.Keys(options.Defines)) {
+			source.Warnings = append(source.Warnings, "-D "+macro+" has no effect: only Mini-C and .wcgs files have names to set")
+		}
+	}
+	return source, err
 }
 
 // View shows a stage on the way to the model: "tokens", "ast", "pdl" or "ibg".

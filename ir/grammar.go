@@ -100,21 +100,26 @@ var textLexer = lexer.MustSimple([]lexer.SimpleRule{
 	{Name: "Let", Pattern: `%[0-9]+`},
 	{Name: "Enum", Pattern: `@[0-9]+`},
 	{Name: "String", Pattern: `"(?:[^"\\\n]|\\.)*"`},
+	{Name: "Stray", Pattern: `(?s).`},
 })
 
 var textGrammar = sync.OnceValue(func() *participle.Parser[statementRule] {
 	return participle.MustBuild[statementRule](participle.Lexer(textLexer), participle.UseLookahead(0))
 })
 
-// A depthGuard refuses deep brackets before the parser recurses into them.
-type depthGuard struct {
+var strayToken = textLexer.Symbols()["Stray"]
+
+// A guard refuses stray characters, and deep brackets before the parser recurses into them.
+type guard struct {
 	lexer.Lexer
 	depth int
 }
 
-func (g *depthGuard) Next() (lexer.Token, error) {
+func (g *guard) Next() (lexer.Token, error) {
 	token, err := g.Lexer.Next()
-	if token.Value == ")" {
+	if token.Type == strayToken {
+		return token, participle.Errorf(token.Pos, "%s", diag.DescribeStray([]rune(token.Value)[0]))
+	} else if token.Value == ")" {
 		g.depth = max(g.depth-1, 0)
 	} else if token.Value == "(" {
 		if g.depth++; g.depth > diag.MaxNesting {
@@ -140,7 +145,7 @@ func eachStatement(source *diag.File, visit func(*statementRule)) {
 	}
 	scanner, err := textLexer.LexString("", source.Text)
 	check(err)
-	tokens, err := lexer.Upgrade(&depthGuard{Lexer: scanner})
+	tokens, err := lexer.Upgrade(&guard{Lexer: scanner})
 	check(err)
 	for !tokens.Peek().EOF() {
 		statement, err := textGrammar().ParseFromLexer(tokens, participle.AllowTrailing(true))

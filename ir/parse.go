@@ -1,8 +1,10 @@
 package ir
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -22,6 +24,10 @@ func Parse(name string, data []byte) (m *Model, err error) {
 	for width := 1; width <= 64; width++ {
 		r.types[Word(width, true).String()], r.types[Word(width, false).String()] = Word(width, true), Word(width, false)
 	}
+	// A later format may have other tokens, so its number is read first.
+	if found := versionForm.FindStringSubmatch(source.Text); found != nil && found[1] != strconv.Itoa(textVersion) {
+		return nil, diag.OtherFormat(source.At(1+strings.Count(found[0], "\n"), 1), "the file", found[1], textVersion)
+	}
 	eachStatement(source, r.statement)
 	if r.model == nil {
 		return nil, diag.Errorf(source.Start(), "expected 'ir %d;'", textVersion)
@@ -31,6 +37,8 @@ func Parse(name string, data []byte) (m *Model, err error) {
 	}
 	return r.model, nil
 }
+
+var versionForm = regexp.MustCompile(`^(?:\s|//.*\n)*ir(?:\s|//.*\n)+(-?[0-9]+)`)
 
 type reader struct {
 	source   *diag.File
@@ -51,7 +59,7 @@ func (r *reader) require(ok bool, pos lexer.Position, format string, args ...any
 
 func (r *reader) statement(s *statementRule) {
 	m := r.model
-	r.require((m == nil) == (s.Version == strconv.Itoa(textVersion)) && (m == nil || s.Version == ""), s.Pos, "the text must start with 'ir %d;', once", textVersion)
+	r.require((m == nil) == (s.Version != ""), s.Pos, "the text must start with 'ir %d;', once", textVersion)
 	switch {
 	case m == nil:
 		r.model = New("model")

@@ -38,7 +38,8 @@ func TestBadTextIsRefused(t *testing.T) {
 	const start = "ir 1; var x : u8; var b : bool; choice c : bool;\n"
 	for text, want := range map[string]string{
 		"":                                 "expected 'ir 1;'",
-		"ir 2;":                            "must start with 'ir 1;'",
+		"ir 2;":                            "has format 2, but",
+		"model m;":                         "must start with 'ir 1;'",
 		start + "next x = add(x, 1);":      "2:10: this may lie outside the type u8",
 		start + "next b = and(b, x);":      "2:17: expected a value of type bool",
 		start + "next x = y;":              "2:10: unknown variable y",

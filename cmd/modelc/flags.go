@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pbnjay/memory"
 	"github.com/urfave/cli/v2"
 
 	"github.com/modelc/modelc/frontend"
@@ -110,7 +109,7 @@ func timeoutFlag() cli.Flag {
 func limitFlags() []cli.Flag {
 	return []cli.Flag{
 		timeoutFlag(),
-		&cli.StringFlag{Name: "max-memory", Usage: "give up on a model that needs more than a `SIZE` such as 4G", DefaultText: "half of the machine's, shared among jobs"},
+		&cli.StringFlag{Name: "max-memory", Usage: "give up on a model that needs more than a `SIZE` such as 4G", DefaultText: "half of the machine's or container's, shared among jobs"},
 	}
 }
 
@@ -120,7 +119,7 @@ func limits(c *cli.Context) (l run.Limits, err error) {
 			return l, misuse(c, "--timeout: %q is not a duration: write it like 30s or 5m", c.String("timeout"))
 		}
 	}
-	if l.MaxMemory = int64(memory.TotalMemory() / 2); c.IsSet("max-memory") {
+	if l.MaxMemory = int64(availableMemory() / 2); c.IsSet("max-memory") {
 		if l.MaxMemory, err = options.ParseSize(c.String("max-memory")); err != nil {
 			return l, misuse(c, "--max-memory: %v", err)
 		}

@@ -69,3 +69,24 @@ void f(void) { }
 //@ property F forall(i in 0..10000000000 : G x != i) // refused: written out
 char x;
 void f(void) { }
+
+// ----
+// an array with no length
+int a[]; // refused: this array has no length
+int main(void) { return 0; }
+
+// ----
+// a struct with no tag
+struct { int a; } x;
+int main(void) { return x.b; } // refused: struct {...} has no field b
+
+// ----
+// a struct that a typedef names
+typedef struct { int a; } Pair;
+Pair x;
+int main(void) { return x.b; } // refused: Pair has no field b
+
+// ----
+// a struct that is never defined
+struct S x; // refused: struct S is not defined here
+int main(void) { return 0; }

@@ -3,6 +3,7 @@ package diag
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -27,12 +28,17 @@ type File struct {
 
 // Decode reads a file as editors save it.
 func Decode(name string, data []byte) (*File, error) {
-	text, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), data)
+	text, _, err := transform.Bytes(decoder(), data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return NewFile(name, string(text)), nil
 }
+
+// DecodeStream is Decode for a text that is not kept whole. It leaves line ends alone.
+func DecodeStream(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
+
+func decoder() transform.Transformer { return encoding.BOMOverride(encoding.UTF8.NewDecoder()) }
 
 // NewFile returns a source text that did not come from a file, such as an argument.
 func NewFile(name, text string) *File {
@@ -99,6 +105,11 @@ type Error struct {
 // Errorf returns an error at pos.
 func Errorf(pos Pos, format string, args ...any) *Error {
 	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// OtherFormat is the refusal of a stored text whose format has another number than the one that is known.
+func OtherFormat(pos Pos, what string, found any, known int) *Error {
+	return Errorf(pos, "%s has format %v, but this modelc reads format %d", what, found, known).WithHint("if a newer modelc wrote it, upgrade this one")
 }
 
 // WithHint adds advice on how to repair the input.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
-	"github.com/modelc/modelc/internal/syntax"
 )
 
 var (
@@ -57,7 +56,7 @@ func screen(source *diag.File) {
 		case '/':
 			problem = `JSON has no comments`
 		default:
-			problem = syntax.DescribeStray(r)
+			problem = diag.DescribeStray(r)
 		}
 		if offset += match[1]; problem != "" {
 			diag.Fail((&cursor{source: source}).at(start), "%s", problem)

@@ -27,9 +27,11 @@ type Document struct {
 
 // Read returns the reports in a stream, which may have several, one after the other. With an error, it returns those before it.
 func Read(name string, in io.Reader) (all []Document, err error) {
-	for decoder := json.NewDecoder(in); ; {
+	for decoder := json.NewDecoder(diag.DecodeStream(in)); ; {
 		var d Document
 		switch err = decoder.Decode(&d); {
+		case d.Schema > Schema: // whatever else did not fit
+			return all, diag.OtherFormat(diag.Pos{}, name+": the report", d.Schema, Schema)
 		case err == io.EOF && len(all) > 0:
 			return all, nil
 		case err == io.EOF:

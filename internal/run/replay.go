@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/modelc/modelc/backends"
 	"github.com/modelc/modelc/checker"
@@ -31,8 +32,13 @@ func (s *simulator) replay() error {
 		return err
 	}
 	var label report.Label
-	if json.Unmarshal([]byte(text.Text), &label) == nil && label.Run != nil {
+	switch err := json.Unmarshal([]byte(text.Text), &label); {
+	case label.Schema > report.Schema: // whatever else did not fit
+		return diag.OtherFormat(diag.Pos{}, s.Replay+": the run", label.Schema, report.Schema)
+	case err == nil && label.Run != nil:
 		return s.replayEvidence(label)
+	case err != nil && strings.HasPrefix(strings.TrimSpace(text.Text), "{"):
+		return fmt.Errorf("%s: the run is damaged: %s", s.Replay, strings.TrimPrefix(err.Error(), "json: "))
 	}
 	traces, err := peer.NuSMVRuns([]byte(text.Text))
 	if err != nil {

@@ -18,6 +18,9 @@ type Guard struct {
 // Members returns the agents that a name stands for.
 func (s *Scope) Members(place *syntax.Expr) []*ir.Agent {
 	name := s.spell(place)
+	if s.Unreached && s.Agents[name] == nil && place.Op == syntax.Index {
+		return s.Members(place.Args[0])
+	}
 	if s.Agents[name] == nil {
 		var known []string
 		for _, agent := range s.model.Agents {

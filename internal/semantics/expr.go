@@ -33,6 +33,8 @@ type Compiler struct {
 	InProperty bool // where nothing may fault
 	// Strict keeps conditions and numbers apart, and wants every divisor constant.
 	Strict bool
+	// Unreached says that the result will be dropped, so a fault that depends on a constant's value is none.
+	Unreached bool
 }
 
 func (c Compiler) hazard(when *ir.Expr, what string) *ir.Expr {
@@ -184,6 +186,9 @@ func (c Compiler) arithmetic(op ir.Op, e *syntax.Expr) Value {
 	undefined := b.Bool(false)
 	switch op {
 	case ir.OpDiv, ir.OpRem:
+		if c.Unreached && y.Op() == ir.OpConst {
+			return x
+		}
 		if c.Strict && (y.Op() != ir.OpConst || y.Value().IsZero()) {
 			diag.Fail(e.Args[1].Pos, "a divisor must be a constant other than 0")
 		}

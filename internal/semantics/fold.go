@@ -39,6 +39,9 @@ func (s *Scope) Each(name string, values ir.Interval, pos diag.Pos, body func(ir
 	if s.CheckBinding != nil && name != "" {
 		s.CheckBinding(name, pos)
 	}
+	if s.Unreached {
+		values.Hi = values.Lo
+	}
 	if values.IsEmpty() {
 		return
 	}
@@ -57,11 +60,23 @@ func (s *Scope) Each(name string, values ir.Interval, pos diag.Pos, body func(ir
 	}
 }
 
+// TryIfEmpty runs body once if there are no values, so that what is wrong in it is refused all the same. Its result must be dropped.
+func (s *Scope) TryIfEmpty(name string, values ir.Interval, pos diag.Pos, body func()) {
+	if values.IsEmpty() && !s.Unreached {
+		s.Unreached = true
+		defer func() { s.Unreached = false }()
+		s.Each(name, values, pos, func(ir.Int) { body() })
+	}
+}
+
 // writeOut compiles the body of a fold for each value, and joins the copies as a balanced tree.
 func writeOut[T any](s *Scope, e *syntax.Expr, compile func(*syntax.Expr) T, join func(T, T) T, none T) T {
 	var parts []T
-	size := e.Args[2].Size()
-	s.Each(e.Name, s.Range(e.Args[0], e.Args[1]), e.Pos, func(ir.Int) {
+	size, values := e.Args[2].Size(), s.Range(e.Args[0], e.Args[1])
+	if s.TriesEmpty {
+		s.TryIfEmpty(e.Name, values, e.Pos, func() { compile(e.Args[2]) })
+	}
+	s.Each(e.Name, values, e.Pos, func(ir.Int) {
 		s.Spend(size, e.Pos)
 		parts = append(parts, compile(e.Args[2]))
 	})

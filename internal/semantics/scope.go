@@ -21,6 +21,8 @@ type Scope struct {
 	IsTotal bool
 	// GuardEachStep demands a coalition's guard wherever it needs another move, and not just at the start.
 	GuardEachStep bool
+	// TriesEmpty has the body of a fold over no values compiled for its faults. Read must then heed Unreached.
+	TriesEmpty bool
 	// CheckBinding, if it is not nil, may refuse the name of a bound variable.
 	CheckBinding func(name string, pos diag.Pos)
 	// Views says which variables each agent sees. It is nil if the language has no knowledge.

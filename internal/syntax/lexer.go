@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -40,6 +39,8 @@ type scanner struct {
 	pos  lexer.Position
 	// freeNames lets double quotes hold any text, with Go's escapes.
 	freeNames bool
+	last      string // the value of the token before
+	depth     int    // of brackets: the parser would refuse them too, but only once the whole text is in tokens
 }
 
 func (s *scanner) advance(bytes int) {
@@ -58,6 +59,14 @@ func (s *scanner) fail(format string, args ...any) {
 
 func (s *scanner) take(kind lexer.TokenType, value string, bytes int) (lexer.Token, error) {
 	token := lexer.Token{Type: kind, Value: value, Pos: s.pos}
+	switch s.last = value; value {
+	case "(", "[", "{":
+		if s.depth++; s.depth > diag.MaxNesting {
+			s.fail("nesting is deeper than %d levels", diag.MaxNesting)
+		}
+	case ")", "]", "}":
+		s.depth = max(s.depth-1, 0)
+	}
 	s.advance(bytes)
 	return token, nil
 }
@@ -97,7 +106,7 @@ func (s *scanner) Next() (lexer.Token, error) {
 		return s.take(identToken, rest[:nameLength(rest)], nameLength(rest))
 	case r >= '0' && r <= '9':
 		return s.take(numberToken, rest[:nameLength(rest)], nameLength(rest))
-	case r == '"' && s.freeNames:
+	case r == '"' && (s.freeNames || s.namesProperty(rest)):
 		quoted, err := strconv.QuotedPrefix(rest)
 		if err != nil || quoted == `""` {
 			s.fail("expected a name between double quotes")
@@ -117,25 +126,13 @@ func (s *scanner) Next() (lexer.Token, error) {
 		}
 	}
 	if !strings.ContainsRune(singlePunctuation, r) {
-		s.fail("%s", DescribeStray(r))
+		s.fail("%s", diag.DescribeStray(r))
 	}
 	return s.take(punctToken, rest[:1], 1)
 }
 
-// DescribeStray says what is wrong with a character that starts no token.
-func DescribeStray(r rune) string {
-	switch r {
-	case 0:
-		return "unexpected NUL byte: the file is binary, or UTF-16 without a byte order mark"
-	case utf8.RuneError:
-		return "these bytes are not UTF-8: save the file as UTF-8"
-	}
-	return "unexpected character " + quoteRune(r)
-}
-
-func quoteRune(r rune) string {
-	if r < utf8.RuneSelf {
-		return fmt.Sprintf("%q", r)
-	}
-	return fmt.Sprintf("%#U", r)
+// namesProperty reports whether a text starts with the name of a property, which may be any in every dialect.
+func (s *scanner) namesProperty(text string) bool {
+	quoted, _ := strconv.QuotedPrefix(text)
+	return (s.last == "" || s.last == "property") && strings.HasPrefix(strings.TrimSpace(text[len(quoted):]), ":")
 }

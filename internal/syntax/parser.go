@@ -35,7 +35,7 @@ func NewParser(file *diag.File, dialect Dialect) *Parser {
 }
 
 func newParser(file *diag.File, text string, start diag.Pos, dialect Dialect) *Parser {
-	tokens, err := lexer.Upgrade(&scanner{file, text, lexer.Position{Line: start.Line(), Column: start.Column()}, dialect.FreeNames})
+	tokens, err := lexer.Upgrade(&scanner{file: file, text: text, pos: lexer.Position{Line: start.Line(), Column: start.Column()}, freeNames: dialect.FreeNames})
 	if err != nil {
 		diag.Fail(start, "%v", err)
 	}
@@ -53,8 +53,10 @@ func (p *Parser) Version(language string, known int) {
 	if !p.Accept(language) {
 		return
 	}
-	if !p.Accept(strconv.Itoa(known)) {
-		panic(p.Expected("format version " + strconv.Itoa(known)))
+	if found := p.tokens.Peek(); found.Type != numberToken {
+		panic(p.Expected("the number of the format"))
+	} else if !p.Accept(strconv.Itoa(known)) {
+		panic(diag.OtherFormat(p.Pos(), "the file", found.Value, known))
 	}
 	p.Expect(";")
 }

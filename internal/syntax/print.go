@@ -370,7 +370,7 @@ func (f *File) String() string {
 		}
 		p.WriteString("property ")
 		if property.Name != "" {
-			p.WriteString(property.Name + ": ")
+			p.WriteString(Quote(property.Name) + ": ")
 		}
 		p.expr(property.Formula, 0)
 		p.WriteString(";\n")

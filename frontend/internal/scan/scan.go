@@ -192,7 +192,7 @@ func (s *Scanner) Expected(what string) *diag.Error {
 	case End:
 		return diag.Errorf(s.Pos, "expected %s, found the end of the text", what)
 	case Stray:
-		return diag.Errorf(s.Pos, "%s", syntax.DescribeStray(r))
+		return diag.Errorf(s.Pos, "%s", diag.DescribeStray(r))
 	}
 	return diag.Errorf(s.Pos, "expected %s, found '%.40s'", what, s.Text)
 }

@@ -4,6 +4,7 @@ package services
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -47,10 +48,16 @@ type system struct {
 	forks  *jsontree.Node        // the first transition that is a second outcome, if there is one
 }
 
+// schema is the number of the format.
+const schema = 1
+
 // Read panics with a *diag.Error, for limit.Catch.
 func Read(source *diag.File) *Problem {
 	p, root := &Problem{}, jsontree.Parse(source)
-	requireFields(root, "target", "services")
+	if n := root.Expect('{').Member("schema"); n != nil && n.Expect('0').Text != strconv.Itoa(schema) {
+		panic(diag.OtherFormat(n.Pos, "the file", n.Text, schema))
+	}
+	requireFields(root, "schema", "target", "services")
 	p.target = p.system(root.Required("target"), true)
 	taken := map[string]bool{p.target.name: true}
 	for _, n := range root.Required("services").List() {

@@ -32,10 +32,20 @@ func (r *Reader) ParseProperty(file *diag.File, text string, start diag.Pos) *sy
 		return common
 	case nativeErr == nil:
 		return native
+	case parses(func() { commonSyntax.ParseProperty(file, text, start) }) && !parses(func() { r.parseNative(file, text, start) }):
+		// The text is not SMV's at all.
 	case nativeErr.Pos.Filename() != file.Name || commonErr.Pos.Filename() == file.Name && commonErr.Pos.Column() < nativeErr.Pos.Column():
 		panic(nativeErr) // that reading got further
 	}
 	panic(commonErr)
+}
+
+var commonSyntax = syntax.Dialect{FreeNames: true}
+
+func parses(parse func()) (ok bool) {
+	defer limit.Catch(new(error))
+	parse()
+	return true
 }
 
 func (r *Reader) attempt(read func() (*syntax.Property, claim)) (p *syntax.Property, refusal *diag.Error) {
@@ -53,6 +63,11 @@ func (r *Reader) attempt(read func() (*syntax.Property, claim)) (p *syntax.Prope
 }
 
 func (r *Reader) nativeProperty(file *diag.File, text string, start diag.Pos) (*syntax.Property, claim) {
+	header, it := r.parseNative(file, text, start)
+	return header, r.claimOf(placed{item: it, scope: r.main})
+}
+
+func (r *Reader) parseNative(file *diag.File, text string, start diag.Pos) (*syntax.Property, *item) {
 	p := newParser(file, norm.NFC.String(text), start, r.meter)
 	header := &syntax.Property{Pos: p.next.pos}
 	if ahead := *p; p.next.kind == nameToken && ahead.scan().text == ":" {
@@ -67,11 +82,11 @@ func (r *Reader) nativeProperty(file *diag.File, text string, start diag.Pos) (*
 	if header.Text = it.text; it.body.logics&branching != 0 {
 		it.section = "CTLSPEC"
 	}
-	return header, r.claimOf(placed{item: it, scope: r.main})
+	return header, it
 }
 
 func (r *Reader) commonProperty(file *diag.File, text string, start diag.Pos) (*syntax.Property, claim) {
-	p := syntax.Dialect{FreeNames: true}.ParseProperty(file, text, start)
+	p := commonSyntax.ParseProperty(file, text, start)
 	p.Formula.Walk(func(e *syntax.Expr) {
 		if e.Op == syntax.Coalition {
 			diag.Fail(e.Pos, "an SMV model has no agents, so it has no coalitions")

@@ -6,7 +6,6 @@ import (
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/limit"
-	"github.com/modelc/modelc/internal/syntax"
 )
 
 type parser struct {
@@ -81,7 +80,7 @@ func (p *parser) expected(what string) *diag.Error {
 		return diag.Errorf(t.pos, "preprocessor lines are not supported").WithHint("run the file through cpp -P first")
 	case t.kind == strayToken:
 		r, _ := utf8.DecodeRuneInString(t.text)
-		return diag.Errorf(t.pos, "%s", syntax.DescribeStray(r))
+		return diag.Errorf(t.pos, "%s", diag.DescribeStray(r))
 	case reserved[t.text]:
 		return diag.Errorf(t.pos, "expected %s, found the reserved word %s", what, t.text)
 	}

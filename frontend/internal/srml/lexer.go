@@ -77,7 +77,7 @@ func (l *lexer) next() token {
 			if strings.HasPrefix(rest, "<<") {
 				panic(diag.Errorf(l.pos(), "SRML has no coalitions").WithHint("give this property with -p"))
 			}
-			diag.Fail(l.pos(), "%s", syntax.DescribeStray(r))
+			diag.Fail(l.pos(), "%s", diag.DescribeStray(r))
 		}
 	}
 }

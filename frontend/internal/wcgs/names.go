@@ -96,6 +96,9 @@ func (g *Game) locate(place *syntax.Expr) (cells []cell) {
 	if index.Op() != ir.OpConst && written.Op != syntax.Name {
 		diag.Fail(written.Pos, "an index is a constant, one scalar variable or one parameter")
 	}
+	if g.Scope.Unreached && index.Op() == ir.OpConst {
+		return []cell{{g.b.Bool(true), e.cells[0]}}
+	}
 	if values := index.Bounds(); !values.Within(e.indices) {
 		if values.IsPoint() {
 			diag.Fail(written.Pos, "the index %s is outside %s[%s]", values.Lo, e.text, e.indices)

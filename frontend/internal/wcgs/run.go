@@ -104,7 +104,9 @@ func (r *run) block(reached *ir.Expr, body []statement) {
 		case payment:
 			r.pay(reached, r.compile(s.amount, r.Scope.Integer).Expr, r.walletOf(s.from), r.walletOf(s.to))
 		case loop:
-			r.Scope.Each(s.variable.text, r.Scope.Range(s.lo, s.hi), s.variable.pos, func(ir.Int) { r.block(reached, s.body) })
+			values := r.Scope.Range(s.lo, s.hi)
+			r.Scope.TryIfEmpty(s.variable.text, values, s.variable.pos, func() { r.newRun(r.pos).block(reached, s.body) })
+			r.Scope.Each(s.variable.text, values, s.variable.pos, func(ir.Int) { r.block(reached, s.body) })
 		case conditional:
 			r.branch(reached, s)
 		}

@@ -56,7 +56,7 @@ func Read(source *diag.File, defines map[string]string, meter *limit.Meter) *Gam
 	f, m := parse(source), ir.New(diag.Stem(source.Name))
 	g := &Game{Model: m, Scope: semantics.NewScope(m, meter), Properties: f.properties, b: m.Builder(), names: map[string]*entity{}, enums: map[*name]*ir.Type{}, playerOf: map[*ir.Var]*player{}}
 	s := g.Scope
-	s.Read, s.Strict, s.CheckBinding = g.read, true, g.refuseTaken // and it is total, since all can idle
+	s.Read, s.Strict, s.TriesEmpty, s.CheckBinding = g.read, true, true, g.refuseTaken // and it is total, since all can idle
 	g.declareNames(f)
 	g.checkDefines(source.Name, defines)
 	// The wallets' type depends on all the money there is, so it comes first.

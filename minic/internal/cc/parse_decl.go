@@ -30,7 +30,9 @@ func (p *parser) declaration() []*Stmt {
 		}
 		switch {
 		case spec.storage == "typedef":
-			p.bind(name, symbol{typedef: t})
+			if p.bind(name, symbol{typedef: t}); t.name == "struct "+untagged {
+				t.name = name.Text
+			}
 		case t.Kind == Func:
 			if p.declareFunction(name, t, spec) {
 				return nil

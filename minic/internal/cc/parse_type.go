@@ -1,6 +1,7 @@
 package cc
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modelc/modelc/internal/diag"
@@ -15,6 +16,9 @@ var specifierWords = map[string]bool{
 	"typedef": true, "static": true, "extern": true, "auto": true, "register": true, "const": true,
 	"__builtin_va_list": true, "_Float128": true,
 }
+
+// untagged stands for the tag of a struct that has none, until a typedef names it.
+const untagged = "{...}"
 
 const noFloats = "floating point is not supported"
 
@@ -134,7 +138,7 @@ func (p *parser) structType(keyword *cpp.Token) *Type {
 		t = p.findTag(tag)
 	}
 	if t == nil || tag == "" {
-		t = &Type{Kind: Struct, name: keyword.Text + " " + tag}
+		t = &Type{Kind: Struct, name: keyword.Text + " " + cmp.Or(tag, untagged)}
 		if p.scope.tags[tag] = t; keyword.Text == "union" {
 			t.refusal = diag.Errorf(keyword.Pos, "unions are not supported")
 		}
@@ -170,7 +174,7 @@ func (p *parser) fields(t *Type) {
 		case name == nil && spec.base.refusal != nil:
 			t.refusal = spec.base.refusal
 		case name == nil:
-			t.refusal = diag.Errorf(pos, "a field without a name is not supported")
+			t.refusal = diag.Errorf(pos, "a field without a name is not supported").WithHint("name it before the ';', and reach its members through that name")
 		case fieldType == t:
 			diag.Fail(name.Pos, "%s contains itself: %s -> %s", t, t, t)
 		default:

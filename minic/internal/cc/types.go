@@ -2,6 +2,7 @@ package cc
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/num"
@@ -96,8 +97,12 @@ func (t *Type) memberRefusal(pos diag.Pos) *diag.Error {
 		return diag.Errorf(pos, "function pointers are not supported")
 	case t.Kind == Pointer:
 		return diag.Errorf(pos, "a pointer can only be a parameter, or a local with an initialiser")
-	case t.Kind == Void || t.Kind == Struct && !t.complete || t.Kind == Array && t.Len == 0:
-		return diag.Errorf(pos, "the type %s is incomplete", t)
+	case t.Kind == Void:
+		return diag.Errorf(pos, "a value cannot have the type void")
+	case t.Kind == Struct && !t.complete:
+		return diag.Errorf(pos, "%s is not defined here", t).WithHint("give its fields first, as in %s { int n; };", t)
+	case t.Kind == Array && t.Len == 0:
+		return diag.Errorf(pos, "this array has no length").WithHint("write one between the brackets; a variable may take it from its initial values")
 	}
 	return nil
 }
@@ -198,7 +203,7 @@ func (t *Type) String() string {
 	case Array:
 		dims := ""
 		for ; t.Kind == Array; t = t.Elem {
-			dims += fmt.Sprintf("[%d]", t.Len)
+			dims += strings.Replace(fmt.Sprintf("[%d]", t.Len), "[0]", "[]", 1)
 		}
 		return t.String() + dims
 	case Pointer:

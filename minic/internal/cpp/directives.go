@@ -63,13 +63,7 @@ func Preprocess(file *diag.File, config Config) *Result {
 	p.include(predefined)
 	p.lex()
 	input := &stream{more: p.nextInFile}
-	p.result.Tokens = make([]Token, 0, len(file.Text)/3)
-	for {
-		t := p.expandNext(input)
-		if p.result.Tokens = append(p.result.Tokens, t); t.Kind == EOF {
-			break
-		}
-	}
+	p.result.Tokens = collect(func() Token { return p.expandNext(input) }, min(len(file.Text)/3, maxTokens))
 	if len(p.conditions) > 0 {
 		diag.Fail(p.conditions[len(p.conditions)-1].pos, "this #if has no #endif")
 	}
@@ -209,19 +203,21 @@ func (p *preprocessor) test(pos diag.Pos, directive string, operands []Token) bo
 	if directive != "if" {
 		return (p.macros[macroName(pos, operands).Text] != nil) == (directive == "ifdef")
 	}
-	var tokens []Token
 	input := streamOf(operands)
-	for t := p.expandNext(input); t.Kind != EOF; t = p.expandNext(input) {
-		if t.Kind == Name {
+	return p.Condition(collect(func() Token {
+		t := p.expandNext(input)
+		switch t.Kind {
+		case EOF:
+			t.Pos = pos
+		case Name:
 			value := "0"
 			if t.Text == "defined" && p.isDefined(t.Pos, input) {
 				value = "1"
 			}
 			t.Kind, t.Text = Number, value
 		}
-		tokens = append(tokens, t)
-	}
-	return p.Condition(append(tokens, Token{Pos: pos}))
+		return t
+	}, len(operands)+1))
 }
 
 // isDefined reads the operand of "defined".

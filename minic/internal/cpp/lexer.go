@@ -23,7 +23,6 @@ const (
 	Punct
 	Invalid  // Text says what is wrong; it is an error only where it is read
 	property // the text of a property comment
-	macroEnd // marks where the expansion of the macro Text ends
 )
 
 func (k Kind) String() string {
@@ -167,7 +166,7 @@ func scan(rest string, r rune, size int) (kind Kind, text string, length int) {
 	case r == '"' || r == '\'':
 		return scanQuoted(rest)
 	case !strings.ContainsRune("()[]{}<>=!&|^~+-*/%?;:,.#", r):
-		return Invalid, syntax.DescribeStray(r), size
+		return Invalid, diag.DescribeStray(r), size
 	}
 	for length = min(3, len(rest)); length > 1 && !longPunctuation[rest[:length]]; {
 		length--

@@ -41,30 +41,37 @@ func (p *preprocessor) define(name Token, rest []Token) {
 	p.macros[name.Text] = m
 }
 
-// A stream is tokens to be scanned for macros: those pushed back, last first, and then more.
+// A stream is tokens to be scanned for macros: those pushed back, last run first, and then more.
+// Runs are shared and never changed, so that an argument is not copied for each of its uses.
 type stream struct {
-	pushed []Token
+	pushed []run
 	more   func() Token
 }
 
+// A run is some tokens. Once they are read, the expansion of a macro may end.
+type run struct {
+	tokens []Token
+	ends   *macro
+}
+
 func streamOf(tokens []Token) *stream {
-	s := &stream{pushed: slices.Clone(tokens), more: func() Token { return Token{} }}
-	slices.Reverse(s.pushed)
-	return s
+	return &stream{pushed: []run{{tokens: tokens}}, more: func() Token { return Token{} }}
 }
 
 // read returns the next token unexpanded. A macro's name inside its own expansion is painted for good.
 func (p *preprocessor) read(s *stream) Token {
 	for len(s.pushed) > 0 {
-		t := s.pushed[len(s.pushed)-1]
-		s.pushed = s.pushed[:len(s.pushed)-1]
-		switch m := p.macros[t.Text]; {
-		case t.Kind != macroEnd:
-			t.painted = t.painted || t.Kind == Name && m != nil && m.expanding
+		top := &s.pushed[len(s.pushed)-1]
+		if len(top.tokens) > 0 {
+			t := top.tokens[0]
+			m := p.macros[t.Text]
+			top.tokens, t.painted = top.tokens[1:], t.painted || t.Kind == Name && m != nil && m.expanding
 			return t
-		case m != nil:
-			m.expanding = false
 		}
+		if top.ends != nil {
+			top.ends.expanding = false
+		}
+		s.pushed = s.pushed[:len(s.pushed)-1]
 	}
 	return s.more()
 }
@@ -73,7 +80,7 @@ func (p *preprocessor) read(s *stream) Token {
 func (p *preprocessor) expandNext(s *stream) Token {
 	for {
 		t := p.read(s)
-		p.count(t.Pos, 1)
+		p.count(t.Pos)
 		if t.Kind != Name || t.painted {
 			return t
 		}
@@ -84,32 +91,49 @@ func (p *preprocessor) expandNext(s *stream) Token {
 		var args [][]Token
 		if m.takesArgs {
 			if next := p.read(s); !next.Is("(") {
-				s.pushed = append(s.pushed, next)
+				s.pushed = append(s.pushed, run{tokens: []Token{next}})
 				return t
 			}
 			args = p.arguments(s, t, m)
 		}
 		expansion := p.substitute(t, m, args)
+		expansion[len(expansion)-1].ends = m
 		slices.Reverse(expansion)
-		s.pushed = append(append(s.pushed, Token{Kind: macroEnd, Text: t.Text}), expansion...)
+		s.pushed = append(s.pushed, expansion...)
 		m.expanding = true
 	}
 }
 
-func (p *preprocessor) count(pos diag.Pos, tokens int) {
+func (p *preprocessor) count(pos diag.Pos) {
 	p.Meter.Tick()
-	if p.produced += tokens; p.produced > maxTokens {
+	if p.produced++; p.produced > maxTokens {
 		diag.Fail(pos, "the file and its macros expand to more than %d tokens", maxTokens)
 	}
 }
 
 func (p *preprocessor) expandAll(tokens []Token) []Token {
-	var out []Token
 	s := streamOf(tokens)
-	for t := p.expandNext(s); t.Kind != EOF; t = p.expandNext(s) {
-		out = append(out, t)
+	out := collect(func() Token { return p.expandNext(s) }, len(tokens)+1)
+	return out[:len(out)-1]
+}
+
+// collect takes tokens up to and including EOF. It grows by blocks, since the copies that append
+// leaves behind would take a gigabyte before the limit on tokens is reached.
+func collect(next func() Token, expected int) []Token {
+	const largestBlock = 1 << 16
+	var full [][]Token
+	for block := make([]Token, 0, expected); ; {
+		if len(block) == cap(block) {
+			full, block = append(full, block), make([]Token, 0, min(2*len(block)+1, largestBlock))
+		}
+		if block = append(block, next()); block[len(block)-1].Kind != EOF {
+			continue
+		}
+		if full == nil {
+			return block
+		}
+		return slices.Concat(append(full, block)...)
 	}
-	return out
 }
 
 // arguments reads a macro's arguments, after the opening parenthesis.
@@ -144,12 +168,12 @@ func (p *preprocessor) arguments(s *stream, use Token, m *macro) [][]Token {
 	return args
 }
 
-func (p *preprocessor) substitute(use Token, m *macro, args [][]Token) []Token {
+func (p *preprocessor) substitute(use Token, m *macro, args [][]Token) []run {
 	if p.depth++; p.depth > diag.MaxNesting {
 		diag.Fail(use.Pos, "macros nest deeper than %d levels", diag.MaxNesting)
 	}
 	defer func() { p.depth-- }()
-	var out []Token
+	out := []run{{}}
 	expanded := make([]bool, len(args))
 	for _, t := range m.body {
 		if t.Is("#") || t.Is("##") {
@@ -158,16 +182,13 @@ func (p *preprocessor) substitute(use Token, m *macro, args [][]Token) []Token {
 		i := slices.Index(m.params, t.Text)
 		if i < 0 || t.Kind != Name {
 			t.Pos = use.Pos
-			out = append(out, t)
+			out[len(out)-1].tokens = append(out[len(out)-1].tokens, t)
 			continue
 		}
 		if !expanded[i] {
 			args[i], expanded[i] = p.expandAll(args[i]), true
 		}
-		if p.produced+len(out)+len(args[i]) > maxTokens {
-			p.count(use.Pos, maxTokens)
-		}
-		out = append(out, args[i]...)
+		out = append(out, run{tokens: args[i]}, run{})
 	}
 	return out
 }
