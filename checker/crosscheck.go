@@ -39,6 +39,8 @@ type Answer struct {
 	Judge   string  `json:"judge"`
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason,omitempty"` // why it is neither Holds nor Fails
+	// Memoryless says that the judge takes strategies to be memoryless.
+	Memoryless bool `json:"memoryless,omitempty"`
 }
 
 // An Agreement sums up the answers for one property.
@@ -138,7 +140,9 @@ func (j judge) hear(ctx context.Context, allowance time.Duration, properties int
 	}
 	answers := make([]Answer, properties)
 	if properties > 0 {
-		j.answer(ctx, func(i int, verdict Verdict, reason string) { answers[i] = Answer{j.name, verdict, reason} })
+		j.answer(ctx, func(i int, verdict Verdict, reason string) {
+			answers[i] = Answer{j.name, verdict, reason, j.name == peer.SLK.Name || j.name == memorylessJudge}
+		})
 	}
 	return answers
 }
@@ -148,6 +152,11 @@ func (p *panel) judges() ([]judge, error) {
 	for _, name := range p.options.With {
 		if name != "auto" && !slices.Contains(Judges(), name) {
 			return nil, fmt.Errorf("cannot compare with %q: expected some of %s", name, strings.Join(Judges(), ", "))
+		}
+	}
+	for _, tool := range peer.Tools {
+		if _, err := p.find(tool); err != nil && (slices.Contains(p.options.With, tool.Name) || p.options.Tools[tool.Name] != "") {
+			return nil, err
 		}
 	}
 	hasEquilibria := slices.ContainsFunc(p.model.Properties, func(q ir.Property) bool { return q.Formula.Has(ir.Nash) })
@@ -161,9 +170,6 @@ func (p *panel) judges() ([]judge, error) {
 		case !isTool:
 			judges = append(judges, p.engine(name))
 		default:
-			if _, err := p.find(tool); err != nil && (isNamed || p.options.Tools[name] != "") {
-				return nil, err
-			}
 			if judges = append(judges, p.tool(tool)); hasEquilibria && name == peer.MCMAS.Name {
 				judges = append(judges, p.tool(peer.SLK), p.memoryless())
 			}
@@ -179,7 +185,7 @@ func agreementOf(answers []Answer) Agreement {
 	for _, a := range answers {
 		switch {
 		case a.Verdict != Holds && a.Verdict != Fails:
-		case a.Judge == peer.SLK.Name || a.Judge == memorylessJudge:
+		case a.Memoryless:
 			memoryless = append(memoryless, a.Verdict)
 		default:
 			withRecall = append(withRecall, a.Verdict)

@@ -83,7 +83,7 @@ func TestPlantedFaultsAreCaught(t *testing.T) {
 
 func TestMemorylessAnswersAreComparedOnlyWithEachOther(t *testing.T) {
 	for want, memoryless := range map[Agreement]Verdict{Agree: Fails, Disagree: Holds} {
-		answers := []Answer{{"auto", Holds, ""}, {"bdd", Holds, ""}, {"mcmas-slk", Fails, ""}, {memorylessJudge, memoryless, ""}}
+		answers := []Answer{{Verdict: Holds}, {Verdict: Holds}, {Verdict: Fails, Memoryless: true}, {Verdict: memoryless, Memoryless: true}}
 		if got := agreementOf(answers); got != want {
 			t.Errorf("%v: got %s, want %s", answers, got, want)
 		}

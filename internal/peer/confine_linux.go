@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// runConfined ends a tool with all that a wrapper script has started, and also if modelc itself is killed.
+// runConfined ends a tool with its process group, which has what a wrapper script starts. If modelc is killed, so is the tool itself.
 func runConfined(command *exec.Cmd, maxMemory int64) error {
 	runtime.LockOSThread() // the signal comes when the thread that started the tool ends
 	defer runtime.UnlockOSThread()
@@ -17,6 +17,7 @@ func runConfined(command *exec.Cmd, maxMemory int64) error {
 	if err := command.Start(); err != nil {
 		return err
 	}
+	defer command.Cancel()
 	if most := uint64(maxMemory); most > 0 {
 		// It fails only if the tool has ended, or has a lower limit already.
 		unix.Prlimit(command.Process.Pid, unix.RLIMIT_AS, &unix.Rlimit{Cur: most, Max: most}, nil)

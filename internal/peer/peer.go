@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -162,6 +163,8 @@ func (s *session) run(args ...string) ([]byte, error) {
 	switch {
 	case err != nil && s.ctx.Err() != nil:
 		err = &limit.Reached{Cause: context.Cause(s.ctx)}
+	case errors.Is(err, exec.ErrWaitDelay): // it ended well, but left a child behind
+		err = nil
 	case err != nil:
 		err = s.complaint("stopped (" + err.Error() + ")")
 	}

@@ -3,6 +3,7 @@ package report
 // This file words the results of a crosscheck.
 
 import (
+	"bufio"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,10 +22,13 @@ func Compared(name, formula string, line int, c checker.Comparison) Property {
 			said = append(said, strings.TrimSuffix(a.Judge+" "+string(a.Verdict)+": "+a.Reason, ": "))
 		}
 	}
-	if first := c.Answers[0]; c.Agreement == checker.Disagree || c.Agreement == checker.Unsettled {
+	first := slices.IndexFunc(c.Answers, func(a checker.Answer) bool {
+		return !a.Memoryless && (a.Verdict == checker.Holds || a.Verdict == checker.Fails)
+	})
+	if first < 0 || p.status() != OK {
 		p.Reason = string(c.Agreement) + ": " + strings.Join(said, "; ")
 	} else {
-		p.Verdict, p.Engine, p.Reason = first.Verdict, first.Judge, first.Reason
+		p.Verdict, p.Engine = c.Answers[first].Verdict, c.Answers[first].Judge
 	}
 	return p
 }
@@ -62,12 +66,25 @@ func (w *textWriter) table(m *Model) {
 		}, result)
 	}
 	table.Flush()
+	if slices.ContainsFunc(shown, func(k int) bool { return m.Properties[0].answer(k).Memoryless }) {
+		w.line("  mcmas-slk and memoryless answer another question, and are compared only with each other")
+	}
 	for k := range m.Properties[0].Crosscheck.Answers {
 		w.reasons(m.Properties, k)
 	}
 	if m.Saved != "" {
 		w.line("  The files that reproduce it are in %s", m.Saved)
 	}
+}
+
+// Table returns the table of a crosscheck as text, or "" for another result.
+func (m *Model) Table() string {
+	var text strings.Builder
+	if w := (&textWriter{out: bufio.NewWriter(&text)}); m.isCrosschecked() {
+		w.table(m)
+		w.out.Flush()
+	}
+	return text.String()
 }
 
 // answer is safe on a report that was read from a file.

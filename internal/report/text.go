@@ -15,12 +15,11 @@ type textWriter struct {
 	out    *bufio.Writer
 	colour bool
 	tally
-	agreements agreements
 }
 
 // NewText returns a writer for people.
 func NewText(out io.Writer, colour bool) Writer {
-	return &textWriter{out: bufio.NewWriter(out), colour: colour, agreements: agreements{}}
+	return &textWriter{out: bufio.NewWriter(out), colour: colour}
 }
 
 func (w *textWriter) line(format string, args ...any) {
@@ -36,13 +35,10 @@ func (w *textWriter) Add(m *Model) error {
 	w.line("%s", strings.TrimSuffix(m.File+": "+strings.Join(m.facts(), "; "), ": "))
 	if m.isCrosschecked() {
 		w.table(m)
+		return w.out.Flush()
 	}
 	for _, p := range m.Properties {
-		if p.Crosscheck != nil {
-			w.agreements[p.Crosscheck.Agreement]++
-		} else {
-			w.property(p, m)
-		}
+		w.property(p, m)
 	}
 	return w.out.Flush()
 }
@@ -98,8 +94,8 @@ func isWorthTelling(s *story.Story, p Property, m *Model) bool {
 func (w *textWriter) Close() error {
 	if w.Holds+w.Fails+w.Unknown > 0 {
 		summary := fmt.Sprintf("holds: %d, fails: %d, unknown: %d", w.Holds, w.Fails, w.Unknown)
-		if len(w.agreements) > 0 {
-			summary = w.agreements.String()
+		if w.Agreements != nil {
+			summary = w.Agreements.String()
 		}
 		if w.Unchecked > 0 {
 			summary += fmt.Sprintf("; files not checked: %d", w.Unchecked)

@@ -91,13 +91,22 @@ func abridgedLines(lines []string) (shown []string) {
 }
 
 // A tally counts verdicts, and the files that have none.
-type tally struct{ Holds, Fails, Unknown, Unchecked int }
+type tally struct {
+	Holds, Fails, Unknown, Unchecked int
+	Agreements                       agreements // nil but for a crosscheck
+}
 
 func (t *tally) count(m *Model) {
 	if m.isUnchecked() {
 		t.Unchecked++
 	}
 	for _, p := range m.Properties {
+		if p.Crosscheck != nil {
+			if t.Agreements == nil {
+				t.Agreements = agreements{}
+			}
+			t.Agreements[p.Crosscheck.Agreement]++
+		}
 		switch p.Verdict {
 		case checker.Holds:
 			t.Holds++

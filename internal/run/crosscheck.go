@@ -2,13 +2,14 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/internal/files"
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/report"
 	"github.com/modelc/modelc/ir"
 )
@@ -32,6 +33,10 @@ func (t task) crosscheck(ctx context.Context, in input, m *ir.Model, model *repo
 	if found.Files != nil {
 		model.Saved, err = t.saveReproduction(found.Files, model)
 	}
+	// The judges share the time, but what else ends the work has kept some from being heard.
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return &limit.Reached{Cause: context.Cause(ctx)}
+	}
 	return err
 }
 
@@ -50,9 +55,7 @@ func (t task) saveReproduction(texts map[string][]byte, model *report.Model) (fo
 	if err != nil {
 		return "", files.Plain(folder, err)
 	}
-	var table strings.Builder
-	report.NewText(&table, false).Add(model)
-	all := []files.File{{Path: filepath.Join(folder, "verdicts.txt"), Data: []byte(table.String())}}
+	all := []files.File{{Path: filepath.Join(folder, "verdicts.txt"), Data: []byte(model.Table())}}
 	for name, data := range texts {
 		all = append(all, files.File{Path: filepath.Join(folder, name), Data: data})
 	}
