@@ -16,10 +16,11 @@ import (
 func (t *tool) goldenCommand() *cli.Command {
 	sub := func(name, usage string, action cli.ActionFunc, more ...cli.Flag) *cli.Command {
 		root := &cli.StringFlag{Name: "root", Usage: "the `FOLDER` in which sources must lie", DefaultText: "the repository, else the golden folder's parent"}
-		return command(cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE|FOLDER...", Action: action, Flags: slices.Concat(more, []cli.Flag{root}, limitFlags())})
+		return command(cli.Command{Name: name, Usage: usage, Description: examples("modelc golden " + name + " models/"), ArgsUsage: "FILE|FOLDER...", Action: action, Flags: slices.Concat(more, []cli.Flag{root}, limitFlags())})
 	}
 	return command(cli.Command{
 		Name: "golden", Usage: "compare emitted files with what their sources give now", Action: needCommand,
+		Description: examples("modelc emit escrow.c -o models/escrow.smv", "modelc golden check models/"),
 		Subcommands: []*cli.Command{
 			sub("check", "print a unified diff for each file that differs", t.checkGolden,
 				&cli.BoolFlag{Name: "verdicts", Usage: "also say which verdicts differ between the stored model and the new one", DisableDefaultText: true}),

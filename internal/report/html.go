@@ -80,7 +80,9 @@ func viewOf(p Property) propertyView {
 	if isStory && (len(s.Steps) > 1 || p.Verdict == checker.Fails && s.Strategy == nil) {
 		view.Moments, view.Loop = momentsOf(s), s.LoopText()
 	}
-	if !isStory || s.Strategy != nil || s.Equilibrium != nil {
+	if isStory && s.Strategy != nil { // alone, so that its nodes have the numbers of the text below it
+		view.Picture = (&story.Story{Steps: s.Steps[:1], Strategy: s.Strategy}).Graph().Draw()
+	} else if !isStory || s.Equilibrium != nil {
 		view.Picture = p.Evidence.Graph().Draw()
 	}
 	return view

@@ -15,6 +15,7 @@ import (
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/num"
 	"github.com/modelc/modelc/internal/replay"
+	"github.com/modelc/modelc/internal/story"
 	"github.com/modelc/modelc/internal/walk"
 	"github.com/modelc/modelc/ir"
 )
@@ -113,6 +114,9 @@ func (c *conversation) choose(offer walk.Offer) ir.Int {
 	if len(allowed) == 1 || v.Auxiliary && !v.IsChoice() {
 		return offer.Random()
 	}
+	if c.catchUp(); v.IsChoice() && v.Type.Kind() == ir.KindRange && strings.HasPrefix(v.Name, "$") && len(allowed) <= mostListed {
+		c.preview(offer, allowed)
+	}
 	for c.asked = true; ; c.remark("That is not possible here.") {
 		answer := c.ask(fmt.Sprintf("%s (%s)", plainName.Replace(v.FullName()), options))
 		if answer == "" {
@@ -136,12 +140,53 @@ func complete(part string, symbols []string) string {
 	return part
 }
 
-func (c *conversation) ask(question string) string {
+// preview says what the answers lead to, for a choice whose numbers modelc made up. It names what depends on the answer.
+func (c *conversation) preview(offer walk.Offer, answers []string) {
+	const mostVariables = 1000
+	m := c.source.Model
+	if len(m.Vars) > mostVariables {
+		return
+	}
+	effects := make([]story.Changes, len(answers))
+	var after []func(*ir.Var) (ir.Int, bool)
+	for _, answer := range answers {
+		value, _ := replay.ParseValue(offer.Var.Type, answer)
+		after = append(after, offer.Next(m, value))
+	}
+	for _, v := range m.Vars {
+		if v.Auxiliary || v.Control {
+			continue
+		}
+		changes := make(story.Changes, len(answers))
+		for i := range answers {
+			if value, isDecided := after[i](v); isDecided {
+				changes[i] = story.Change{Name: v.FullName(), Value: v.Type.Format(value)}
+			}
+		}
+		for i, change := range changes {
+			if change.Name != "" && len(slices.Compact(slices.Clone(changes))) > 1 {
+				effects[i] = append(effects[i], change)
+			}
+		}
+	}
+	for i, answer := range answers {
+		if effects[i] != nil {
+			c.remark("  %s: %s", answer, effects[i])
+		}
+	}
+}
+
+// catchUp shows the steps that lead to a question.
+func (c *conversation) catchUp() {
 	if c.trace != nil && !c.JSON {
 		if err := c.show(); err != nil {
 			limit.Stop(err)
 		}
 	}
+}
+
+func (c *conversation) ask(question string) string {
+	c.catchUp()
 	for {
 		io.WriteString(c.Stderr, diag.Printable(question)+"> ")
 		select {

@@ -16,12 +16,36 @@ type Offer struct {
 	Var    *ir.Var
 	puzzle *puzzle
 	dice   *dice
+	known  func(*ir.Var) (ir.Int, bool) // the state, and the answers so far
 }
 
 // Allows reports whether the step can be completed with a value, given the answers so far.
 func (o Offer) Allows(value ir.Int) bool {
 	bits := o.puzzle.spell(o.Var, value)
 	return o.Var.Type.Values().Has(value) && (bits == nil || o.puzzle.isSolvable(bits...))
+}
+
+// Next returns the value that a variable of m will have after the step, if this answer and the earlier ones decide it.
+func (o Offer) Next(m *ir.Model, answer ir.Int) func(*ir.Var) (value ir.Int, isDecided bool) {
+	ev, state := ir.NewEvaluator(m), make(ir.Valuation, len(m.Vars))
+	for i, v := range m.Vars {
+		state[i], _ = o.known(v)
+	}
+	return func(v *ir.Var) (ir.Int, bool) {
+		isDecided := true
+		ev.Enter(state, func(choice *ir.Var) ir.Int {
+			if choice == o.Var {
+				return answer
+			}
+			value, isKnown := o.known(choice)
+			if isDecided = isDecided && isKnown; !isKnown {
+				return choice.Type.Zero()
+			}
+			return value
+		})
+		value := ev.Value(v.Next)
+		return value, isDecided
+	}
 }
 
 // Random returns a value that the offer allows.

@@ -77,11 +77,17 @@ func (w *Walker) settle(try func(pick func(*ir.Var) ir.Int) bool, chooser Choose
 		}
 		chooser = Offer.Random
 	}
-	p := pose(c, w.meter)
+	p, answers := pose(c, w.meter), map[*ir.Var]ir.Int{}
+	known := func(v *ir.Var) (ir.Int, bool) {
+		if value, isAnswered := answers[v]; isAnswered {
+			return value, true
+		}
+		return c.known(v)
+	}
 	return p.isSolvable() && try(func(v *ir.Var) ir.Int {
-		value := chooser(Offer{v, p, &w.dice})
-		p.fix(v, value)
-		return value
+		answers[v] = chooser(Offer{v, p, &w.dice, known})
+		p.fix(v, answers[v])
+		return answers[v]
 	})
 }
 
