@@ -125,8 +125,8 @@ func compareEngines(t *testing.T, generate func(seed int) *ir.Model, seeds int) 
 	}, pass.Optimizations...)
 	engines := map[string]opener{
 		"explicit":             reference,
-		"bdd":                  symbolicWith(symbolic.Options{AlwaysCollect: true}),
-		"bdd with sifting":     symbolicWith(symbolic.Options{AlwaysCollect: true, OftenSift: true}),
+		"bdd":                  symbolicWith(symbolic.Options{AlwaysCollect: true, SmallestSeparated: 1}),
+		"bdd with sifting":     symbolicWith(symbolic.Options{AlwaysCollect: true, OftenSift: true, ClusterSize: 4}),
 		"bdd without counters": symbolicWith(symbolic.Options{MaxEdges: 1}),
 		"bdd under care sets":  symbolicWith(symbolic.Options{NeverExact: true}),
 	}

@@ -1,9 +1,22 @@
 package bdd
 
-func (m *Manager) And(f, g Ref) Ref {
-	if f > g {
-		f, g = g, f
+// This file has the recursions behind the operations.
+
+// split returns the first level of two functions, and their cofactors on it.
+func (m *Manager) split(f, g Ref) (v Var, f0, f1, g0, g1 Ref) {
+	x, y := &m.nodes[f>>1], &m.nodes[g>>1]
+	v, f0, f1, g0, g1 = min(x.v, y.v), f, f, g, g
+	if x.v == v {
+		f0, f1 = x.lo^f&1, x.hi^f&1
 	}
+	if y.v == v {
+		g0, g1 = y.lo^g&1, y.hi^g&1
+	}
+	return
+}
+
+func (m *Manager) and(f, g Ref) Ref {
+	f, g = min(f, g), max(f, g)
 	switch {
 	case f == False || f == g.Not():
 		return False
@@ -13,17 +26,23 @@ func (m *Manager) And(f, g Ref) Ref {
 	if r, ok := m.recall(f|tagBinary, g, opAnd); ok {
 		return r
 	}
-	v := min(m.top(f), m.top(g))
-	f0, f1 := m.cofactors(f, v)
-	g0, g1 := m.cofactors(g, v)
-	return m.remember(f|tagBinary, g, opAnd, m.branch(v, m.And(f0, g0), m.And(f1, g1)))
+	v, f0, f1, g0, g1 := m.split(f, g)
+	// A result is often an operand, and then needs no look-up.
+	var r Ref
+	switch lo, hi := m.and(f0, g0), m.and(f1, g1); {
+	case lo == f0 && hi == f1:
+		r = f
+	case lo == g0 && hi == g1:
+		r = g
+	default:
+		r = m.branch(v, lo, hi)
+	}
+	return m.remember(f|tagBinary, g, opAnd, r)
 }
 
-func (m *Manager) Or(f, g Ref) Ref  { return m.And(f.Not(), g.Not()).Not() }
-func (m *Manager) Iff(f, g Ref) Ref { return m.Ite(f, g, g.Not()) }
+func (m *Manager) or(f, g Ref) Ref { return m.and(f.Not(), g.Not()).Not() }
 
-// Ite is g where f holds, and h elsewhere.
-func (m *Manager) Ite(f, g, h Ref) Ref {
+func (m *Manager) ite(f, g, h Ref) Ref {
 	if f&1 == 1 {
 		f, g, h = f.Not(), h, g
 	}
@@ -31,13 +50,13 @@ func (m *Manager) Ite(f, g, h Ref) Ref {
 	case f == False || g == h:
 		return h
 	case g == True || g == f:
-		return m.Or(f, h)
+		return m.or(f, h)
 	case g == False || g == f.Not():
-		return m.And(f.Not(), h)
+		return m.and(f.Not(), h)
 	case h == False || h == f:
-		return m.And(f, g)
+		return m.and(f, g)
 	case h == True || h == f.Not():
-		return m.Or(f.Not(), g)
+		return m.or(f.Not(), g)
 	}
 	sign := g & 1
 	g, h = g^sign, h^sign
@@ -48,17 +67,11 @@ func (m *Manager) Ite(f, g, h Ref) Ref {
 	f0, f1 := m.cofactors(f, v)
 	g0, g1 := m.cofactors(g, v)
 	h0, h1 := m.cofactors(h, v)
-	return m.remember(f|tagIte, g, h, m.branch(v, m.Ite(f0, g0, h0), m.Ite(f1, g1, h1))) ^ sign
+	return m.remember(f|tagIte, g, h, m.branch(v, m.ite(f0, g0, h0), m.ite(f1, g1, h1))) ^ sign
 }
 
-// Exists quantifies the variables of a cube.
-func (m *Manager) Exists(f, cube Ref) Ref { return m.AndExists(f, True, cube) }
-
-// AndExists is Exists(And(f, g), cube), without building the conjunction.
-func (m *Manager) AndExists(f, g, cube Ref) Ref {
-	if f > g {
-		f, g = g, f
-	}
+func (m *Manager) andExists(f, g, cube Ref) Ref {
+	f, g = min(f, g), max(f, g)
 	switch {
 	case f == False || f == g.Not():
 		return False
@@ -67,20 +80,18 @@ func (m *Manager) AndExists(f, g, cube Ref) Ref {
 	case f == g:
 		f = True
 	}
-	v := min(m.top(f), m.top(g))
+	v, f0, f1, g0, g1 := m.split(f, g)
 	if cube = m.skip(cube, v); cube == True {
-		return m.And(f, g)
+		return m.and(f, g)
 	}
 	if r, ok := m.recall(f|tagAndExists, g, cube); ok {
 		return r
 	}
-	f0, f1 := m.cofactors(f, v)
-	g0, g1 := m.cofactors(g, v)
-	r := m.AndExists(f0, g0, cube)
+	r := m.andExists(f0, g0, cube)
 	if m.top(cube) != v {
-		r = m.branch(v, r, m.AndExists(f1, g1, cube))
+		r = m.branch(v, r, m.andExists(f1, g1, cube))
 	} else if r != True {
-		r = m.Or(r, m.AndExists(f1, g1, cube))
+		r = m.or(r, m.andExists(f1, g1, cube))
 	}
 	return m.remember(f|tagAndExists, g, cube, r)
 }
@@ -93,9 +104,7 @@ func (m *Manager) skip(cube Ref, v Var) Ref {
 	return cube
 }
 
-// Constrain is the generalised cofactor: it equals f wherever care holds, which must be somewhere.
-// It commutes with every Boolean operator, so a circuit can be built from constrained inputs.
-func (m *Manager) Constrain(f, care Ref) Ref {
+func (m *Manager) constrain(f, care Ref) Ref {
 	switch {
 	case care == True || f <= True:
 		return f
@@ -114,17 +123,16 @@ func (m *Manager) Constrain(f, care Ref) Ref {
 	var r Ref
 	switch c0, c1 := m.cofactors(care, v); {
 	case c0 == False:
-		r = m.Constrain(f1, c1)
+		r = m.constrain(f1, c1)
 	case c1 == False:
-		r = m.Constrain(f0, c0)
+		r = m.constrain(f0, c0)
 	default:
-		r = m.branch(v, m.Constrain(f0, c0), m.Constrain(f1, c1))
+		r = m.branch(v, m.constrain(f0, c0), m.constrain(f1, c1))
 	}
 	return m.remember(f|tagBinary, care, opConstrain, r) ^ sign
 }
 
-// Restrict also equals f wherever care holds. It reads no variable that f does not, and tends to be smaller.
-func (m *Manager) Restrict(f, care Ref) Ref {
+func (m *Manager) restrict(f, care Ref) Ref {
 	if care <= True || f <= True {
 		return f
 	}
@@ -136,22 +144,16 @@ func (m *Manager) Restrict(f, care Ref) Ref {
 	var r Ref
 	switch c0, c1 := m.cofactors(care, v); {
 	case f0 == f1:
-		r = m.Restrict(f, m.Or(c0, c1))
+		r = m.restrict(f, m.or(c0, c1))
 	case c0 == False:
-		r = m.Restrict(f1, c1)
+		r = m.restrict(f1, c1)
 	case c1 == False:
-		r = m.Restrict(f0, c0)
+		r = m.restrict(f0, c0)
 	default:
-		r = m.branch(v, m.Restrict(f0, c0), m.Restrict(f1, c1))
+		r = m.branch(v, m.restrict(f0, c0), m.restrict(f1, c1))
 	}
 	return m.remember(f|tagBinary, care, opRestrict, r)
 }
-
-// Prime renames the variables of a cube to their twins, on which f must not depend.
-func (m *Manager) Prime(f, cube Ref) Ref { return m.rename(f, cube, opPrime) }
-
-// Unprime renames the twins of a cube's variables to those variables, on which f must not depend.
-func (m *Manager) Unprime(f, cube Ref) Ref { return m.rename(f, cube, opUnprime) }
 
 func (m *Manager) rename(f, cube, op Ref) Ref {
 	if f <= True {

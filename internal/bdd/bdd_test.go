@@ -57,11 +57,16 @@ func TestOperationsMatchTruthTables(t *testing.T) {
 		expect("Ite", m.Ite(f, g, h), tf&tg|^tf&th)
 		expect("AndExists", m.AndExists(f, g, cube), (tf & tg).exists(k).exists(2))
 		expect("Prime and Unprime", m.Unprime(m.Prime(f, cube), cube), tf)
+		relation := m.Ite(g, m.Prime(h, cube), m.Iff(h, m.Var(Var(2*k).Primed())))
+		twins := m.Cube([]Var{Var(2 * k).Primed(), Var(4).Primed()})
+		expect("Image", m.Image(f, relation, cube), tableOf(m, m.Unprime(m.AndExists(f, relation, cube), cube)))
+		expect("Preimage", m.Preimage(f, relation, cube), tableOf(m, m.AndExists(m.Prime(f, cube), relation, twins)))
 		if g != False {
 			expect("Constrain", m.And(g, m.Constrain(f, g)), tf&tg)
 			expect("Pick", m.And(g.Not(), m.Minterm([]Var{0, 2, 4, 6, 8, 10}, m.Pick(g, 2*testVars))), 0)
 		}
 		if step%500 == 0 {
+			m.Release(0)
 			m.Collect(pool)
 		}
 		if step%70 == 0 {
@@ -69,6 +74,7 @@ func TestOperationsMatchTruthTables(t *testing.T) {
 			for _, f := range pool {
 				before = append(before, tableOf(m, f))
 			}
+			m.Release(0)
 			m.Sift(1<<20, pool)
 			if !slices.EqualFunc(pool, before, func(f Ref, was table) bool { return tableOf(m, f) == was }) {
 				t.Fatalf("step %d: sifting changed a function", step)
@@ -90,6 +96,7 @@ func TestSiftingBringsEqualBitsTogether(t *testing.T) {
 	const width = 10
 	m := New(limit.NewMeter(t.Context(), 0))
 	equal := separatedEquality(m, width)
+	m.Release(0)
 	m.Sift(1<<30, []Ref{equal})
 	if size := m.Size(equal); size > 4*width || separatedEquality(m, width) != equal {
 		t.Errorf("got %d nodes, want at most %d, and the same diagram when it is built again", size, 4*width)

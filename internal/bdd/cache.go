@@ -7,6 +7,7 @@ type cacheEntry struct{ f, g, h, result Ref }
 const (
 	tagIte Ref = iota << 30
 	tagAndExists
+	tagStep
 	tagBinary     // h is one of the operations below, not a function
 	tagMask   Ref = 3 << 30
 )
@@ -20,7 +21,7 @@ const (
 )
 
 func (m *Manager) slot(f, g, h Ref) *cacheEntry {
-	return &m.cache[hash(uint32(f), uint32(g), uint32(h))&uint64(len(m.cache)-1)]
+	return &m.cache[hash(f, g, uint32(h))&uint64(len(m.cache)-1)]
 }
 
 func (m *Manager) recall(f, g, h Ref) (Ref, bool) {

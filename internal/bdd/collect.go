@@ -1,19 +1,37 @@
 package bdd
 
+// Keep adds f to the results. They are kept until they are released, so that a caller's locals survive a collection in what it calls.
+func (m *Manager) Keep(f Ref) Ref {
+	if f > True {
+		m.results = append(m.results, f)
+	}
+	return f
+}
+
+// A Mark is a point in the sequence of results. The zero Mark is its start.
+type Mark int
+
+func (m *Manager) Mark() Mark { return Mark(len(m.results)) }
+
+// Release lets go of the results since a mark, except some.
+func (m *Manager) Release(since Mark, except ...Ref) {
+	m.results = append(m.results[:min(since, m.Mark())], except...)
+}
+
 // CollectionDue reports whether enough nodes were made since the last collection to pay for another.
 func (m *Manager) CollectionDue() bool { return m.live >= m.collect }
 
-// Collect frees every node that no root leads to.
+// Collect frees every node that no root or result leads to.
 func (m *Manager) Collect(roots ...[]Ref) {
 	m.newEpoch()
 	m.marks[0] = m.epoch
-	for _, list := range roots {
+	for _, list := range append(roots, m.results) {
 		for _, f := range list {
 			m.visit(f, nil)
 		}
 	}
 	clear(m.buckets)
-	m.free, m.live = 0, 1
+	m.free, m.live, m.newest = 0, 1, noNode
 	for i := uint32(len(m.nodes) - 1); i > 0; i-- {
 		if m.marks[i] == m.epoch {
 			m.link(i)

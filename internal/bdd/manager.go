@@ -1,7 +1,7 @@
 // Package bdd implements reduced ordered binary decision diagrams with complement edges.
 //
 // Variables come in pairs: an even one for the current state, and the odd one after it for the next.
-// Nodes are freed only by Collect, so a Ref stays valid until a Collect that does not name it.
+// Nodes are freed only by Collect and Sift. They keep the roots that they are given, and every result that was not released.
 package bdd
 
 import (
@@ -26,8 +26,11 @@ type Var uint32
 // Primed returns the next-state twin of an even variable.
 func (v Var) Primed() Var { return v + 1 }
 
+func (v Var) IsPrimed() bool { return v&1 == 1 }
+
 const (
 	leaf     Var = math.MaxUint32
+	noNode       = math.MaxUint32
 	maxNodes     = 1 << 29 // leaves two bits of a Ref for the cache's tags
 )
 
@@ -45,6 +48,8 @@ type Manager struct {
 	buckets []uint32
 	cache   []cacheEntry
 	free    uint32
+	newest  uint32 // the node that was made last, which has no parent yet
+	results []Ref  // of the operations, until they are released
 	live    int
 	collect int // the number of live nodes at which a collection is due
 
@@ -56,13 +61,13 @@ type Manager struct {
 }
 
 func New(meter *limit.Meter) *Manager {
-	m := &Manager{meter: meter, nodes: []node{{v: leaf}}, live: 1, collect: firstCollection, allowed: math.MaxInt64}
+	m := &Manager{meter: meter, nodes: []node{{v: leaf}}, live: 1, newest: noNode, collect: firstCollection, allowed: math.MaxInt64}
 	m.resize(1 << 12)
 	return m
 }
 
 const (
-	firstCollection = 1 << 18
+	firstCollection = 1 << 15
 	bytesPerNode    = 16 + 4 + 4 + 16/2 // the node, its bucket, its mark, and its share of the cache
 )
 
@@ -72,13 +77,13 @@ func (m *Manager) resize(size int) {
 	}
 	m.meter.Charge(bytesPerNode * size) // the old tables exist until they are copied
 	defer m.meter.Charge(-bytesPerNode * len(m.buckets))
-	m.nodes = append(make([]node, 0, size), m.nodes...)
-	m.buckets, m.marks, m.epoch = make([]uint32, size), make([]uint32, size), 0
+	m.nodes = append(newTable[node](size)[:0], m.nodes...)
+	m.buckets, m.marks, m.epoch = newTable[uint32](size), newTable[uint32](size), 0
 	for i := 1; i < len(m.nodes); i++ {
 		m.link(uint32(i))
 	}
 	old := m.cache
-	m.cache = make([]cacheEntry, size/2)
+	m.cache = newTable[cacheEntry](size / 2)
 	for _, e := range old {
 		if e.f != 0 {
 			*m.slot(e.f, e.g, e.h) = e
@@ -86,13 +91,12 @@ func (m *Manager) resize(size int) {
 	}
 }
 
-func hash(a, b, c uint32) uint64 {
-	x := (uint64(a)<<32 | uint64(b)) * 0x9E3779B97F4A7C15
-	return (x>>32 ^ x ^ uint64(c)) * 0xD6E8FEB86659FD93 >> 32
+func hash(f, g Ref, extra uint32) uint64 {
+	return (uint64(f)*0x9E3779B97F4A7C15 + uint64(g)*0xD6E8FEB86659FD93 + uint64(extra)*0xC2B2AE3D27D4EB4F) >> 34
 }
 
 func (m *Manager) bucket(v Var, lo, hi Ref) *uint32 {
-	return &m.buckets[hash(uint32(lo), uint32(hi), uint32(v))&uint64(len(m.buckets)-1)]
+	return &m.buckets[hash(lo, hi, uint32(v))&uint64(len(m.buckets)-1)]
 }
 
 func (m *Manager) link(i uint32) {
@@ -109,9 +113,11 @@ func (m *Manager) branch(v Var, lo, hi Ref) Ref {
 	sign := lo & 1
 	lo, hi = lo^sign, hi^sign
 	head := m.bucket(v, lo, hi)
-	for i := *head; i != 0; i = m.nodes[i].next {
-		if n := &m.nodes[i]; n.lo == lo && n.hi == hi && n.v == v {
-			return Ref(i)<<1 | sign
+	if uint32(lo>>1) != m.newest && uint32(hi>>1) != m.newest {
+		for i := *head; i != 0; i = m.nodes[i].next {
+			if n := &m.nodes[i]; n.lo == lo && n.hi == hi && n.v == v {
+				return Ref(i)<<1 | sign
+			}
 		}
 	}
 	i := m.free
@@ -125,13 +131,13 @@ func (m *Manager) branch(v Var, lo, hi Ref) Ref {
 		i = uint32(len(m.nodes))
 		m.nodes = m.nodes[:i+1]
 	}
-	m.nodes[i], *head = node{v, lo, hi, *head}, i
+	m.nodes[i], *head, m.newest = node{v, lo, hi, *head}, i, i
 	m.live++
 	return Ref(i)<<1 | sign
 }
 
 // Var returns the function that is true where v is.
-func (m *Manager) Var(v Var) Ref { return m.branch(m.Level(v), False, True) }
+func (m *Manager) Var(v Var) Ref { return m.Keep(m.branch(m.Level(v), False, True)) }
 
 // Level returns a variable's place in the order.
 func (m *Manager) Level(v Var) Var { return m.levelOf.of(v) }
@@ -158,21 +164,25 @@ type overBudget struct{}
 func (m *Manager) Within(work int64, build func()) (finished bool) {
 	defer func(outer int64) {
 		if m.allowed = outer; !finished {
-			if r := recover(); r != (overBudget{}) {
+			if r := recover(); r != (overBudget{}) || m.work > outer {
 				panic(r)
 			}
 		}
 	}(m.allowed)
-	m.allowed = m.work + work
+	m.allowed = min(m.allowed, m.work+work)
 	build()
 	return true
 }
 
 func (m *Manager) tick() {
-	if m.work++; m.work%1024 == 0 {
-		if m.meter.Poll(); m.work > m.allowed {
-			panic(overBudget{})
-		}
+	if m.work++; m.work&1023 == 0 {
+		m.poll()
+	}
+}
+
+func (m *Manager) poll() {
+	if m.meter.Poll(); m.work > m.allowed {
+		panic(overBudget{})
 	}
 }
 

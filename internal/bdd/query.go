@@ -24,7 +24,7 @@ func (m *Manager) Cube(vars []Var) Ref {
 	for _, level := range slices.Backward(m.levels(vars)) {
 		cube = m.branch(level, False, cube)
 	}
-	return cube
+	return m.Keep(cube)
 }
 
 // Minterm returns the function that gives the variables their values in a.
@@ -37,7 +37,7 @@ func (m *Manager) Minterm(vars []Var, a Assignment) Ref {
 			f = m.branch(level, f, False)
 		}
 	}
-	return f
+	return m.Keep(f)
 }
 
 // Pick returns the least assignment to so many variables that satisfies f, which must not be False.

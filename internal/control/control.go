@@ -28,6 +28,7 @@ type Node struct {
 	Index   int
 	Values  []ir.Int // of the counters
 	In, Out []*Edge
+	Loops   []*Edge // those that are in both
 }
 
 // An Edge is a step that is possible where Guard holds. Its expressions read no counter.

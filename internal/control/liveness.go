@@ -69,3 +69,20 @@ func (g *Graph) liveness(observed []*ir.Expr, meter *limit.Meter) []big.Int {
 	}
 	return live
 }
+
+// Outputs returns the variables that every edge writes and none reads.
+func (g *Graph) Outputs() []*ir.Var {
+	var read []*ir.Expr
+	writers := map[*ir.Var]int{}
+	for _, e := range g.Edges {
+		read = append(read, e.Guard)
+		for _, u := range e.Updates {
+			read = append(read, u.Value)
+			writers[u.Var]++
+		}
+	}
+	for _, v := range ir.Support(read...) {
+		writers[v] = -1
+	}
+	return slices.DeleteFunc(slices.Clone(g.Data), func(v *ir.Var) bool { return writers[v] != len(g.Edges) })
+}

@@ -33,9 +33,16 @@ func (g *Graph) split(from *Node, s branch, maxEdges int) bool {
 	for i, e := range s.counters {
 		values[i] = e.Value()
 	}
-	e := &Edge{Index: len(g.Edges), From: from, To: g.node(values), Guard: guard, Updates: s.updates}
-	g.Edges, from.Out, e.To.In = append(g.Edges, e), append(from.Out, e), append(e.To.In, e)
+	g.add(&Edge{From: from, To: g.node(values), Guard: guard, Updates: s.updates})
 	return len(g.Edges) <= maxEdges
+}
+
+func (g *Graph) add(e *Edge) {
+	e.Index = len(g.Edges)
+	g.Edges, e.From.Out, e.To.In = append(g.Edges, e), append(e.From.Out, e), append(e.To.In, e)
+	if e.From == e.To {
+		e.From.Loops = append(e.From.Loops, e)
+	}
 }
 
 func (g *Graph) assume(s branch, a assumption) branch {

@@ -13,7 +13,7 @@ import (
 	"github.com/modelc/modelc/ir"
 )
 
-// An encoding ties the model's variables to those of the diagrams, and turns circuits into diagrams.
+// An encoding ties the model's variables to those of the diagrams.
 type encoding struct {
 	dd       *bdd.Manager
 	circuits *aig.Blaster
@@ -25,18 +25,13 @@ type encoding struct {
 	losers    map[*ir.Agent][]bdd.Var           // one bit each
 	stateBits []bdd.Var                         // all but those of choices, in increasing order
 	isChoice  []bool                            // by bdd.Var
-
-	built []builtGate // by circuit node
-	epoch int
-}
-
-type builtGate struct {
-	epoch int
-	value bdd.Ref
+	isMove    map[bdd.Var]bool                  // the bits of agents' choices, if a property tells them from nature's
 }
 
 func newEncoding(m *ir.Model, graph *control.Graph, library *automata.Library, meter *limit.Meter) *encoding {
 	c := &encoding{dd: bdd.New(meter), circuits: aig.NewBlaster(meter), bits: map[*ir.Var][]bdd.Var{}, inputs: map[int]bdd.Var{}}
+	isGame := isGame(m)
+	c.isMove = map[bdd.Var]bool{}
 	for _, p := range m.Properties {
 		for needed := countTemporal(p.Formula); len(c.guesses) < needed; {
 			c.guesses = append(c.guesses, c.newVar(false))
@@ -54,6 +49,9 @@ func newEncoding(m *ir.Model, graph *control.Graph, library *automata.Library, m
 			for _, v := range members {
 				if i < len(c.bits[v]) {
 					c.bits[v][i] = c.newVar(v.IsChoice())
+					if v.Owner != nil && isGame {
+						c.isMove[c.bits[v][i]] = true
+					}
 					c.inputs[c.circuits.Inputs(v)[i].Node()] = c.bits[v][i]
 				}
 			}
@@ -128,72 +126,7 @@ func (c *encoding) newVar(choice bool) bdd.Var {
 	return v
 }
 
-// under returns a function that builds diagrams that are right wherever care holds. They can be far
-// smaller than the exact ones: a product of two words is, if few of their values occur.
-// The function is valid for the circuits made so far, until the next call of under or the next collection.
-func (c *encoding) under(care bdd.Ref) func(aig.Lit) bdd.Ref {
-	c.epoch++
-	c.built = append(c.built, make([]builtGate, c.circuits.Len()-len(c.built))...)
-	var build func(aig.Lit) bdd.Ref
-	build = func(l aig.Lit) bdd.Ref {
-		if gate := &c.built[l.Node()]; gate.epoch != c.epoch {
-			*gate = builtGate{c.epoch, c.gate(l, care, build)}
-		}
-		if l.IsNegated() {
-			return c.built[l.Node()].value.Not()
-		}
-		return c.built[l.Node()].value
-	}
-	return build
-}
-
-func (c *encoding) gate(l aig.Lit, care bdd.Ref, build func(aig.Lit) bdd.Ref) bdd.Ref {
-	a, b, isGate := c.circuits.Operands(l)
-	switch {
-	case l.Node() == 0:
-		return bdd.False
-	case !isGate:
-		return c.dd.Constrain(c.dd.Var(c.inputs[l.Node()]), care)
-	}
-	if cond, then, otherwise, ok := c.circuits.AsIte(l); ok {
-		switch test := build(cond); test {
-		case bdd.True:
-			return build(then).Not()
-		case bdd.False:
-			return build(otherwise).Not()
-		default:
-			return c.dd.Ite(test, build(then), build(otherwise)).Not()
-		}
-	}
-	if first := build(a); first != bdd.False {
-		return c.dd.And(first, build(b))
-	}
-	return bdd.False
-}
-
-// firstBudget is the work that an exact diagram may take before one under a care set is preferred.
-const firstBudget = 20_000
-
-// A condition is a circuit, with its exact diagram if that is small.
-type condition struct {
-	circuit aig.Lit
-	exact   bdd.Ref
-	isLarge bool
-}
-
-func (c *encoding) newCondition(e *ir.Expr) *condition {
-	cond := &condition{circuit: c.circuits.Condition(e)}
-	cond.isLarge = !c.dd.Within(firstBudget, func() { cond.exact = c.under(bdd.True)(cond.circuit) })
-	return cond
-}
-
-// filter returns the states that satisfy a condition.
-func (c *encoding) filter(states bdd.Ref, cond *condition) bdd.Ref {
-	if cond.isLarge && states != bdd.False {
-		return c.dd.And(states, c.under(states)(cond.circuit))
-	}
-	return c.dd.And(states, cond.exact)
-}
+func (c *encoding) isState(v bdd.Var) bool { return !v.IsPrimed() && !c.isChoice[v] }
 
 func (c *encoding) decode(v *ir.Var, a bdd.Assignment) ir.Int {
 	return aig.Decode(v, func(i int) bool { return a[c.bits[v][i]] })

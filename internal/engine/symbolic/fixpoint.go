@@ -41,13 +41,13 @@ func (y system) before(e *control.Edge, among, to bdd.Ref) bdd.Ref {
 	return y.preimage(e, among, to)
 }
 
-// predecessors returns the reachable states with a step into target.
-func (y system) predecessors(target set) set {
-	reachable, result := y.reachable(), y.newSet()
+// predecessors returns those of some reachable states that have a step into target.
+func (y system) predecessors(among, target set) set {
+	result := y.newSet()
 	for _, e := range y.graph.Edges {
 		y.breathe()
 		n := e.From.Index
-		result[n] = y.dd.Or(result[n], y.before(e, reachable[n], target[e.To.Index]))
+		result[n] = y.dd.Or(result[n], y.before(e, among[n], target[e.To.Index]))
 	}
 	return result
 }
@@ -66,31 +66,44 @@ func (y system) until(through, target set) set {
 	}
 	for n := agenda.Next(); n != nil; n = agenda.Next() {
 		y.breathe()
-		follow := func(e *control.Edge, to bdd.Ref) {
-			from := e.From.Index
-			if gained := y.dd.And(y.before(e, through[from], to), result[from].Not()); gained != bdd.False {
-				result[from], fresh[from] = y.dd.Or(result[from], gained), y.dd.Or(fresh[from], gained)
-				agenda.Add(e.From)
+		gain := func(from *control.Node, states bdd.Ref) {
+			i := from.Index
+			if gained := y.dd.And(states, result[i].Not()); gained != bdd.False {
+				result[i], fresh[i] = y.dd.Or(result[i], states), y.dd.Or(fresh[i], gained)
+				agenda.Add(from)
 			}
 		}
-		to := fresh[n.Index]
-		fresh[n.Index], leaving[n.Index] = bdd.False, y.dd.Or(leaving[n.Index], to)
-		for _, e := range n.In {
-			if e.From == n {
-				follow(e, to)
-			}
+		to := y.dd.Keep(fresh[n.Index])
+		if fresh[n.Index] = bdd.False; len(n.In) > len(n.Loops) {
+			leaving[n.Index] = y.dd.Or(leaving[n.Index], to)
+		}
+		if len(n.Loops) > 0 {
+			gain(n, y.chainBack(n, through[n.Index], y.smaller(to, result[n.Index])))
 		}
 		if agenda.IsRepeating(n) {
 			continue
 		}
 		for _, e := range n.In {
 			if e.From != n {
-				follow(e, leaving[n.Index])
+				gain(e.From, y.before(e, through[e.From.Index], leaving[n.Index]))
 			}
 		}
 		leaving[n.Index] = bdd.False
 	}
 	return result
+}
+
+// chainBack returns states that lead to some others by a node's loops. Each loop is taken once, to what those before it found too.
+func (y system) chainBack(n *control.Node, among, to bdd.Ref) bdd.Ref {
+	if len(n.Loops) == 1 {
+		return y.before(n.Loops[0], among, to)
+	}
+	mark := y.dd.Mark()
+	for _, e := range slices.Backward(n.Loops) {
+		to = y.dd.Or(to, y.before(e, among, to))
+		y.dd.Release(mark, to)
+	}
+	return to
 }
 
 // trim removes from a set the states that have no infinite path inside it.
@@ -103,7 +116,7 @@ func (y system) trim(states set) {
 		y.breathe()
 		stuck := states[n.Index]
 		for _, e := range n.Out {
-			stuck = y.dd.And(stuck, y.before(e, states[n.Index], states[e.To.Index]).Not())
+			stuck = y.dd.And(stuck, y.before(e, stuck, states[e.To.Index]).Not())
 		}
 		if stuck != bdd.False {
 			states[n.Index] = y.dd.And(states[n.Index], stuck.Not())
@@ -124,7 +137,8 @@ func (y system) always(inside set) set {
 		shrank = false
 		for _, c := range y.fairness {
 			release := y.scope()
-			kept := y.until(result, y.and(result, c.response))
+			// The step ahead of the response rids the sets of what only that reads.
+			kept := y.until(result, y.predecessors(result, y.and(result, c.response)))
 			for n, request := range c.request {
 				kept[n] = y.dd.Or(kept[n], y.dd.And(result[n], request.Not()))
 			}

@@ -17,8 +17,10 @@ import (
 // A game is the model as one coalition sees it. Its relations leave the coalition's choices unquantified.
 type game struct {
 	*space
-	own       bdd.Ref // a cube
-	relations []*relation
+	isOwn     map[bdd.Var]bool
+	own       bdd.Ref                 // a cube
+	relations map[*relation]*relation // by the one that quantifies all choices
+	held      *[]bdd.Ref
 	moves     set // of states and the coalition's choices: those that have a successor, as far as the states are reachable
 }
 
@@ -33,28 +35,36 @@ func (s *space) choicesOf(coalition []*ir.Agent) (isOwn map[bdd.Var]bool, inType
 			}
 		}
 	}
-	return isOwn, s.under(bdd.True)(circuit)
+	return isOwn, s.build(bdd.True, circuit)[0]
 }
 
 // newGame returns a game that is held in the current scope.
 func (s *space) newGame(coalition []*ir.Agent) game {
 	reachable := s.reachable()
 	isOwn, ownInType := s.choicesOf(coalition)
-	g := game{space: s, own: s.dd.Cube(slices.Sorted(maps.Keys(isOwn))), relations: make([]*relation, len(s.graph.Edges)), moves: s.newSet()}
-	held := []bdd.Ref{g.own, ownInType}
-	s.held = append(s.held, &held)
+	own := s.dd.Cube(slices.Sorted(maps.Keys(isOwn)))
+	g := game{space: s, isOwn: isOwn, own: own, relations: map[*relation]*relation{}, held: &[]bdd.Ref{own, ownInType}, moves: s.newSet()}
+	s.held = append(s.held, g.held)
 	for _, e := range s.graph.Edges {
-		from := e.From.Index
-		if s.breathe(); reachable[from] == bdd.False {
-			continue
+		if from := e.From.Index; reachable[from] != bdd.False {
+			s.breathe()
+			g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(ownInType, g.leading(e, bdd.True)))
 		}
-		s.relationOn(e, reachable[from])
-		t := s.transition(e)
-		r := s.schedule(t, t.clusters, isOwn)
-		g.relations[e.Index], held = r, append(held, r.refs()...)
-		g.moves[from] = s.dd.Or(g.moves[from], s.dd.And(ownInType, s.pullBack(t, r, bdd.True)))
 	}
 	return g
+}
+
+// leading returns the states and moves of the coalition with which an edge can lead to some states.
+func (g game) leading(e *control.Edge, to bdd.Ref) bdd.Ref {
+	current := func() *relation {
+		plain := g.relationOn(e, g.universe[e.From.Index])
+		if t := g.transition(e); g.relations[plain] == nil {
+			g.relations[plain] = g.schedule(t, t.clusters, g.isOwn)
+			*g.held = g.relations[plain].appendRefs(*g.held)
+		}
+		return g.relations[plain]
+	}
+	return g.apply(e, current, func(t *transition, r *relation) bdd.Ref { return g.pullBack(t, r, to) })
 }
 
 // canForce returns those of some reachable states at a node where a move of the coalition has all its successors in target.
@@ -69,7 +79,7 @@ func (g game) canForce(n *control.Node, among bdd.Ref, target set) bdd.Ref {
 func (g game) escapes(n *control.Node, target set) bdd.Ref {
 	escapes := bdd.False
 	for _, e := range n.Out {
-		escapes = g.dd.Or(escapes, g.pullBack(g.transition(e), g.relations[e.Index], target[e.To.Index].Not()))
+		escapes = g.dd.Or(escapes, g.leading(e, target[e.To.Index].Not()))
 	}
 	return escapes
 }

@@ -10,7 +10,7 @@ import (
 
 // knows spreads doubt from the states where what is to be known is false.
 func (s *space) knows(f *ir.Formula) set {
-	fair := s.fairStates()
+	fair := s.and(s.fairStates(), s.reach.seen)
 	doubtful := s.and(fair, s.not(s.label(f.Args()[0])))
 	for grew := true; grew; {
 		grew = false

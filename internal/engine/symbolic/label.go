@@ -18,7 +18,7 @@ func (s *space) where(e *ir.Expr) set {
 }
 
 func (s *space) not(states set) set {
-	return s.combine(func(n int) bdd.Ref { return s.dd.And(s.reach.seen[n], states[n].Not()) })
+	return s.combine(func(n int) bdd.Ref { return s.dd.And(s.universe[n], states[n].Not()) })
 }
 
 // connect applies a Boolean connective to sets of reachable states.
@@ -31,11 +31,11 @@ func (s *space) connect(op ir.Connective, a, b set) set {
 		case ir.Or:
 			return s.dd.Or(x, y)
 		case ir.Not:
-			return s.dd.And(s.reach.seen[n], x.Not())
+			return s.dd.And(s.universe[n], x.Not())
 		case ir.Implies:
-			return s.dd.And(s.reach.seen[n], s.dd.Or(x.Not(), y))
+			return s.dd.And(s.universe[n], s.dd.Or(x.Not(), y))
 		}
-		return s.dd.And(s.reach.seen[n], s.dd.Iff(x, y))
+		return s.dd.And(s.universe[n], s.dd.Iff(x, y))
 	})
 }
 
@@ -108,7 +108,7 @@ func (s *space) exists(path *ir.Formula, value bool) set {
 	y, fair := system{space: s}, s.fairStates()
 	switch op := path.Op(); {
 	case op == ir.Next:
-		return y.predecessors(s.and(b, fair))
+		return y.predecessors(s.reachable(), s.and(b, fair))
 	case op == ir.Eventually && value, op == ir.Always && !value:
 		return y.until(fair, s.and(b, fair))
 	case op == ir.Eventually, op == ir.Always:
@@ -164,7 +164,7 @@ func (s *space) product(path *ir.Formula, value bool) (system, set) {
 			y.fairness = append(y.fairness, constraint{response: s.connect(ir.Implies, b, holds)})
 		}
 		for n := range y.link {
-			y.link[n] = dd.And(y.link[n], dd.Iff(earlier, obligation[n]))
+			y.link[n] = dd.And(y.link[n], dd.Iff(earlier, dd.Restrict(obligation[n], reachable[n])))
 		}
 		values[f] = holds
 		return holds

@@ -196,8 +196,8 @@ func (s *space) newStep(e *control.Edge, memory []bdd.Var, updates, security []s
 	}
 	var clusters []bdd.Ref
 	parts = append(parts, allowed...)
-	if s.options.NeverExact || !s.dd.Within(10*t.firstBudget(), func() { clusters = s.cluster(t, bdd.True, parts) }) {
-		clusters = s.cluster(t, reachable, parts)
+	if s.options.NeverExact || !s.dd.Within(10*t.firstBudget(), func() { clusters = s.cluster(append(s.parts(t, bdd.True), parts...)) }) {
+		clusters = s.cluster(append(s.parts(t, reachable), parts...))
 	}
 	watching := *t
 	for _, bit := range memory {
@@ -205,6 +205,6 @@ func (s *space) newStep(e *control.Edge, memory []bdd.Var, updates, security []s
 	}
 	r := s.schedule(&watching, clusters, nil)
 	t.written = s.dd.And(plain.written, s.dd.Cube(memory))
-	s.held = append(s.held, new(append(r.refs(), t.written)))
+	s.held = append(s.held, new(r.appendRefs([]bdd.Ref{t.written})))
 	return step{t, r, allowed}
 }

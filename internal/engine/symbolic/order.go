@@ -48,13 +48,20 @@ func width(v *ir.Var) int {
 }
 
 type orderer struct {
-	groups  map[*ir.Var]*group
-	sources map[*ir.Expr]*group
+	groups    map[*ir.Var]*group
+	sources   map[*ir.Expr]*group
+	steerings []steering
+}
+
+// A steering is a condition that chooses among words.
+type steering struct {
+	condition *ir.Expr
+	words     *group
 }
 
 // order returns the groups of variables and choices, from the root of the diagrams down.
 func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
-	o := orderer{map[*ir.Var]*group{}, map[*ir.Expr]*group{}}
+	o := &orderer{groups: map[*ir.Var]*group{}, sources: map[*ir.Expr]*group{}}
 	vars := slices.Concat(m.Choices, graph.Data)
 	for _, v := range vars {
 		o.groups[v] = &group{}
@@ -93,11 +100,62 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 		}
 		g.members, g.selects = append(g.members, v), g.selects || o.groups[v].selects
 	}
-	return byIndex(m, arrange(force(groups, o.links(uses))))
+	links := o.links(uses)
+	declared, span := force(groups, links)
+	if met, shorter := force(o.asMet(groups, uses), links); shorter < span {
+		declared = met
+	}
+	for _, v := range graph.Outputs() {
+		o.groups[v].root().selects = o.groups[v].root().selects || v.Auxiliary
+	}
+	return byIndex(m, arrange(o.steered(declared)))
 }
 
+// asMet sorts groups as a walk of the constraints meets them.
+func (o *orderer) asMet(groups []*group, uses [][]*ir.Expr) []*group {
+	for _, g := range groups {
+		g.position = 0
+	}
+	for i, v := range slices.Backward(ir.Support(slices.Concat(uses...)...)) {
+		if g := o.groups[v].root(); g != nil {
+			g.position = float64(i)
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(groups), byPosition)
+}
+
+func byPosition(a, b *group) int { return cmp.Compare(a.position, b.position) }
+
+// steered lifts each narrow group above the words among which it chooses.
+func (o *orderer) steered(groups []*group) []*group {
+	for i, g := range groups {
+		g.position = float64(i)
+	}
+	slices.SortStableFunc(o.steerings, func(a, b steering) int { return byPosition(a.words.root(), b.words.root()) })
+	seen := map[*ir.Expr]bool{}
+	var lift func(*ir.Expr, *group)
+	lift = func(e *ir.Expr, words *group) {
+		if seen[e] {
+			return
+		}
+		seen[e] = true
+		if g := o.groups[e.Var()].root(); g != nil && !slices.ContainsFunc(g.members, isWide) {
+			g.position = min(g.position, words.position-0.5)
+		}
+		for _, arg := range e.Args() {
+			lift(arg, words)
+		}
+	}
+	for _, s := range o.steerings {
+		lift(s.condition, s.words.root())
+	}
+	return slices.SortedStableFunc(slices.Values(groups), byPosition)
+}
+
+func isWide(v *ir.Var) bool { return width(v) > narrowWidth }
+
 // uniteModules puts a move with the flags that it alone sets, if it sets nothing else.
-func (o orderer) uniteModules(m *ir.Model) {
+func (o *orderer) uniteModules(m *ir.Model) {
 	if len(m.Agents) == 0 {
 		return
 	}
@@ -176,15 +234,26 @@ func byIndex(m *ir.Model, groups [][]*ir.Var) [][]*ir.Var {
 
 // conjuncts returns the parts of a conjunction, each as a use of its own.
 func conjuncts(e *ir.Expr) (parts [][]*ir.Expr) {
-	for ; e.Op() == ir.OpAnd; e = e.Args()[0] {
-		parts = append(parts, e.Args()[1:])
+	seen := map[*ir.Expr]bool{}
+	var split func(*ir.Expr)
+	split = func(e *ir.Expr) {
+		switch {
+		case seen[e]:
+		case e.Op() == ir.OpAnd:
+			split(e.Args()[0])
+			split(e.Args()[1])
+		default:
+			parts = append(parts, []*ir.Expr{e})
+		}
+		seen[e] = true
 	}
-	return append(parts, []*ir.Expr{e})
+	split(e)
+	return parts
 }
 
 // source unites the wide variables that meet in e, and returns the group of those that flow into its value.
-func (o orderer) source(e *ir.Expr) *group {
-	if v := e.Var(); v != nil && width(v) > narrowWidth {
+func (o *orderer) source(e *ir.Expr) *group {
+	if v := e.Var(); v != nil && isWide(v) {
 		return o.groups[v]
 	}
 	if g, known := o.sources[e]; known || len(e.Args()) == 0 {
@@ -207,12 +276,15 @@ func (o orderer) source(e *ir.Expr) *group {
 	if e.Sort() == ir.Bool() {
 		g = nil
 	}
+	if op == ir.OpIte && g != nil {
+		o.steerings = append(o.steerings, steering{e.Args()[0], g})
+	}
 	o.sources[e] = g
 	return g
 }
 
 // links returns, for each use, the groups that it joins.
-func (o orderer) links(uses [][]*ir.Expr) (links [][]*group) {
+func (o *orderer) links(uses [][]*ir.Expr) (links [][]*group) {
 	for _, use := range uses {
 		var link []*group
 		seen := map[*group]bool{nil: true}
@@ -229,9 +301,8 @@ func (o orderer) links(uses [][]*ir.Expr) (links [][]*group) {
 }
 
 // force moves each group to the mean centre of its links, for as long as that shortens them.
-func force(groups []*group, links [][]*group) (best []*group) {
+func force(groups []*group, links [][]*group) (best []*group, shortest float64) {
 	const mostRounds = 40
-	shortest := 0.0
 	for round := range mostRounds {
 		for i, g := range groups {
 			g.position = float64(i)
@@ -256,7 +327,7 @@ func force(groups []*group, links [][]*group) (best []*group) {
 		for g := range pull {
 			g.position = pull[g] / weight[g]
 		}
-		slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(a.position, b.position) })
+		slices.SortStableFunc(groups, byPosition)
 	}
-	return best
+	return best, shortest
 }

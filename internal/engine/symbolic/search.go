@@ -20,13 +20,14 @@ type search struct {
 	rings     []bdd.Ref
 	start     *control.Node
 	forgetful bool
+	begun     int64 // the work before it
 }
 
 // newSearch returns a search that is held in the current scope.
 func (y system) newSearch(start *control.Node, states bdd.Ref, through set) *search {
 	x := &search{
 		system: y, through: through, seen: y.newSet(), fresh: y.newSet(), leaving: y.newSet(), agenda: y.graph.NewAgenda(false),
-		edges: []*control.Edge{nil}, rings: []bdd.Ref{states, bdd.False}, start: start,
+		edges: []*control.Edge{nil}, rings: []bdd.Ref{states, bdd.False}, start: start, begun: y.dd.Work(),
 	}
 	y.held = append(y.held, &x.rings)
 	x.seen[start.Index], x.fresh[start.Index] = states, states
@@ -45,26 +46,60 @@ func (x *search) run(inspect func(*control.Node, bdd.Ref) (stop bool)) {
 			return
 		}
 		x.breathe()
-		from := x.fresh[n.Index]
-		if x.fresh[n.Index] = bdd.False; x.through != nil {
-			from = x.dd.And(from, x.through[n.Index])
+		from := x.inside(n, x.fresh[n.Index])
+		if x.fresh[n.Index] = bdd.False; len(n.Out) > len(n.Loops) {
+			x.leaving[n.Index] = x.dd.Or(x.leaving[n.Index], from)
 		}
-		x.leaving[n.Index] = x.dd.Or(x.leaving[n.Index], from)
-		for _, e := range n.Out {
-			if e.To == n {
-				stop = x.follow(e, from, stop, inspect)
-			}
-		}
+		stop = x.loop(n, from, inspect)
 		if x.agenda.IsRepeating(n) {
 			continue
 		}
-		from, x.leaving[n.Index] = x.leaving[n.Index], bdd.False
+		from, x.leaving[n.Index] = x.dd.Keep(x.leaving[n.Index]), bdd.False
 		for _, e := range n.Out {
 			if e.To != n {
 				stop = x.follow(e, from, stop, inspect)
 			}
 		}
 	}
+}
+
+// loop follows the edges from a node to itself. Each starts from what those before it found too, which is called chaining.
+// That makes paths longer, so a search that remembers them goes breadth first while that is cheap.
+func (x *search) loop(n *control.Node, from bdd.Ref, inspect func(*control.Node, bdd.Ref) bool) (stop bool) {
+	const cheap = 50_000
+	if len(n.Loops) == 0 {
+		return false
+	}
+	isChaining, all := x.forgetful || x.dd.Work() > x.begun+cheap, x.inside(n, x.seen[n.Index])
+	if x.dd.And(from, all.Not()) == bdd.False { // a start that is yet to be seen again is not in all
+		from = x.smaller(from, all)
+	}
+	mark, gains := x.dd.Mark(), x.fresh
+	if from == all {
+		gains = x.seen
+	}
+	for i, e := range n.Loops {
+		if stop = x.follow(e, from, stop, inspect); isChaining && i < len(n.Loops)-1 {
+			from = x.dd.Or(from, x.inside(n, gains[n.Index]))
+		}
+		x.dd.Release(mark, from)
+	}
+	return stop
+}
+
+// inside returns those of some states at a node that the search may leave.
+func (x *search) inside(n *control.Node, states bdd.Ref) bdd.Ref {
+	if x.through == nil {
+		return x.dd.Keep(states)
+	}
+	return x.dd.And(states, x.through[n.Index])
+}
+
+func (s *space) smaller(a, b bdd.Ref) bdd.Ref {
+	if a != b && s.dd.Size(b) < s.dd.Size(a) {
+		return b
+	}
+	return a
 }
 
 func (x *search) follow(e *control.Edge, from bdd.Ref, stopped bool, inspect func(*control.Node, bdd.Ref) bool) (stop bool) {

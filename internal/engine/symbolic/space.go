@@ -3,6 +3,7 @@
 package symbolic
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 
@@ -25,11 +26,12 @@ type space struct {
 	meter   *limit.Meter
 	options Options
 
+	building    construction
 	transitions []*transition
 	conditions  map[*ir.Expr]*condition
 	initial     bdd.Ref
 	reach       *search
-	explored    bool // reach has all reachable states
+	universe    set // see reachable; nil until the exploration is finished
 	labels      map[*ir.Formula]set
 	rings       map[*ir.Formula][][]ring // by coalition and node
 	fair        set
@@ -39,27 +41,28 @@ type space struct {
 	equilibria  map[*ir.Formula]*ir.Trace
 
 	// A collection keeps what is pinned, for good, or held, until its scope ends.
-	pinned  []bdd.Ref
-	held    []*[]bdd.Ref
-	sifting siftPolicy
+	pinned    []bdd.Ref
+	held      []*[]bdd.Ref
+	collected int64 // the work by the last collection
+	sifting   siftPolicy
 }
 
 // Options tune the engine, for tests.
 type Options struct {
-	MaxEdges      int  // of the control graph; beyond it, program counters are data. 0 is the default.
-	AlwaysCollect bool // exposes a diagram that is used but not held
-	OftenSift     bool // at the first collection, the second, the fourth and so on
-	NeverExact    bool // builds every relation under a care set, as wide arithmetic would force
+	MaxEdges          int  // of the control graph; beyond it, program counters are data. 0 is the default.
+	SmallestSeparated int  // the bits that an edge writes, if it is to be split by a choice. 0 is the default.
+	ClusterSize       int  // in nodes. 0 is the default.
+	AlwaysCollect     bool // exposes a diagram that is used but not held
+	OftenSift         bool // at the first collection, the second, the fourth and so on
+	NeverExact        bool // builds every relation under a care set, as wide arithmetic would force
 }
 
 // Open returns the space of a model, to which it adds expressions.
 func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
-	if options.MaxEdges == 0 {
-		options.MaxEdges = 500_000
-	}
-	graph := control.Unfold(m, options.MaxEdges, meter)
+	options.ClusterSize = cmp.Or(options.ClusterSize, 2500)
+	graph := control.Unfold(m, cmp.Or(options.MaxEdges, 500_000), meter)
 	// The states are wanted as they are to be counted, and to read a strategy from.
-	if len(m.Properties) > 0 && !slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.Has(ir.Coalition) || p.Formula.Has(ir.Nash) }) {
+	if len(m.Properties) > 0 && !isGame(m) {
 		observed := slices.Clone(m.Fairness)
 		for _, p := range m.Properties {
 			observed = append(observed, p.Formula.Conditions()...)
@@ -67,16 +70,21 @@ func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
 		graph.ResetDead(observed, meter)
 	}
 	library := automata.NewLibrary(meter)
+	graph.Separate(cmp.Or(options.SmallestSeparated, 21), meter)
 	s := &space{
 		encoding: newEncoding(m, graph, library, meter), model: m, graph: graph, meter: meter, options: options,
 		transitions: make([]*transition, len(graph.Edges)), conditions: map[*ir.Expr]*condition{}, labels: map[*ir.Formula]set{},
 		rings: map[*ir.Formula][][]ring{}, automata: library, solutions: map[*ir.Formula]*parity.Solution[set]{},
-		threats: map[player]threat{}, equilibria: map[*ir.Formula]*ir.Trace{},
+		sifting: siftPolicy{rate: firstRate}, threats: map[player]threat{}, equilibria: map[*ir.Formula]*ir.Trace{},
 	}
 	s.initial = s.initialStates()
 	s.pinned = append(s.pinned, s.initial)
 	s.reach = system{space: s}.newSearch(graph.Nodes[0], s.initial, nil)
 	return s
+}
+
+func isGame(m *ir.Model) bool {
+	return slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return p.Formula.Has(ir.Coalition) || p.Formula.Has(ir.Nash) })
 }
 
 func (s *space) initialStates() bdd.Ref {
@@ -85,7 +93,7 @@ func (s *space) initialStates() bdd.Ref {
 	for _, v := range s.graph.Data {
 		if v.Init == nil {
 			circuit := s.circuits.InType(v)
-			inType = s.dd.And(inType, s.under(bdd.True)(circuit))
+			inType = s.dd.And(inType, s.build(bdd.True, circuit)[0])
 		} else {
 			fixed = append(fixed, s.bits[v]...)
 			s.assign(values, v, v.Init.Value())
@@ -103,14 +111,6 @@ func (s *space) assign(a bdd.Assignment, v *ir.Var, value ir.Int) {
 // satisfying returns those states at a node in which a condition holds.
 func (s *space) satisfying(n *control.Node, states bdd.Ref, e *ir.Expr) bdd.Ref {
 	return s.filter(states, s.condition(s.graph.At(n)(e)))
-}
-
-func (s *space) condition(e *ir.Expr) *condition {
-	if s.conditions[e] == nil {
-		s.conditions[e] = s.newCondition(e)
-		s.pinned = append(s.pinned, s.conditions[e].exact)
-	}
-	return s.conditions[e]
 }
 
 // scope returns the function that releases what is held from now on.
@@ -170,19 +170,31 @@ func (s *space) Search(invariants []*ir.Expr, found func(int, *ir.Trace)) {
 	}
 }
 
-// reachable finishes the exploration.
+// reachable finishes the exploration. Its result also has the states that differ from a reachable one only in the
+// variables that no step reads or keeps, such as who moved last. They have the same futures, and so add no work.
 func (s *space) reachable() set {
-	if !s.explored {
+	if s.universe == nil {
 		s.reach.forget()
 		s.reach.run(func(*control.Node, bdd.Ref) bool { return false })
-		s.explored = true
+		var outputs []bdd.Var
+		for _, v := range s.graph.Outputs() {
+			outputs = append(outputs, s.bits[v]...)
+		}
+		defer s.scope()()
+		cube := s.dd.Cube(outputs)
+		s.universe = s.pin(s.combine(func(n int) bdd.Ref { return s.dd.Exists(s.reach.seen[n], cube) }))
+		for _, t := range s.transitions {
+			if t != nil {
+				t.whole, t.images = account{}, 0 // it may be far cheaper now
+			}
+		}
 	}
-	return s.reach.seen
+	return s.universe
 }
 
 func (s *space) Count(where *ir.Expr) *big.Int {
 	defer s.scope()()
-	counted := s.where(where)
+	counted := s.and(s.where(where), s.reach.seen)
 	var hidden []bdd.Var
 	visible := 0
 	for _, v := range s.graph.Data {

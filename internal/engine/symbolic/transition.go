@@ -1,21 +1,14 @@
 package symbolic
 
-// This file computes images. Each edge of the control graph has its own relation, over just the variables
-// that it writes. A relation is a list of clusters, and each variable is quantified at the last one that reads it.
+// This file computes images. Each edge of the control graph has its own relation, over just the variables that it writes.
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/modelc/modelc/internal/aig"
 	"github.com/modelc/modelc/internal/bdd"
 	"github.com/modelc/modelc/internal/control"
 	"github.com/modelc/modelc/ir"
-)
-
-const (
-	clusterSize = 2500
-	mergeBudget = 8_000_000 // for all edges together
 )
 
 type transition struct {
@@ -27,21 +20,39 @@ type transition struct {
 	inputs     []bitWrite
 	inputTypes aig.Lit
 
-	clusters []bdd.Ref // of relation, with all choices still in them
-	relation *relation // right on all reachable states; nil if that was too costly so far
-	budget   int64     // of the last attempt at an exact relation
-	spent    int64     // on relations for single sets of states
+	parts    []bdd.Ref // of the clusters, if another order may let them be joined better
+	order    int       // how many orders there had been when they were joined
+	clusters []bdd.Ref // right on all reachable states, with all moves still in them; nil if that was too costly so far
+	relation *relation // of the clusters
+	exact    account   // of building relations for single sets of states, and of the attempts at an exact one
+	whole    account   // of images in stages, and of the attempts at one cluster
+	images   int64     // in stages
 }
+
+// An account weighs what doing without something has cost against the attempts to build it.
+type account struct{ spent, budget int64 }
+
+// attempt runs build within a growing budget, whenever doing without has cost several times the last attempt.
+func (a *account) attempt(dd *bdd.Manager, least int64, build func()) {
+	if a.left() <= 0 {
+		a.budget = max(least, a.spent/2)
+		dd.Within(a.budget, build)
+	}
+}
+
+func (a *account) left() int64 { return 6*a.budget - a.spent }
 
 type bitWrite struct {
 	bit   bdd.Var
 	value aig.Lit
 }
 
-type relation struct {
-	clusters          []bdd.Ref
-	forward, backward []bdd.Ref // the cube to quantify with each cluster
-	inputs, inputCube bdd.Ref   // over primed bits and the choices that are kept
+func values(writes []bitWrite) []aig.Lit {
+	circuits := make([]aig.Lit, len(writes))
+	for i, w := range writes {
+		circuits[i] = w.value
+	}
+	return circuits
 }
 
 func (s *space) transition(e *control.Edge) *transition {
@@ -78,160 +89,87 @@ func (s *space) transition(e *control.Edge) *transition {
 		}
 	}
 	t.written = s.dd.Cube(written)
-	s.pinned, s.transitions[e.Index] = append(s.pinned, t.written), t
+	s.transitions[e.Index] = t
 	return t
 }
 
-// relationOn returns a relation for an edge that is right on some reachable states. An exact one is
-// tried again whenever doing without has cost several times as much as the last attempt.
+// relationOn returns a relation for an edge that is right on some reachable states.
 func (s *space) relationOn(e *control.Edge, states bdd.Ref) *relation {
 	t := s.transition(e)
-	if t.relation != nil {
+	if t.relation != nil && (t.parts == nil || t.order == s.sifting.orders) {
 		return t.relation
 	}
-	if t.spent >= 4*t.budget && !s.options.NeverExact {
-		t.budget = max(4*t.budget, t.firstBudget())
-		s.dd.Within(t.budget, func() { t.clusters = s.cluster(t, bdd.True, nil) })
+	if t.parts == nil && !s.options.NeverExact {
+		t.exact.attempt(s.dd, t.firstBudget(), func() { t.parts = s.parts(t, bdd.True) })
 	}
-	if t.clusters == nil && s.explored {
-		t.clusters = s.cluster(t, s.reach.seen[e.From.Index], nil)
+	if t.parts == nil && s.universe != nil {
+		t.parts = s.parts(t, s.universe[e.From.Index])
 	}
-	if t.clusters != nil {
-		if len(s.model.Agents) > 0 {
-			t.clusters = s.merged(t.clusters, max(t.budget, mergeBudget/int64(len(s.graph.Edges))))
-		}
-		t.relation = s.schedule(t, t.clusters, nil)
-		s.pinned = append(append(s.pinned, t.clusters...), t.relation.refs()...)
-		return t.relation
+	if t.parts == nil {
+		before := s.dd.Work()
+		r := s.relate(t, states, nil)
+		t.exact.spent += s.dd.Work() - before
+		return r
 	}
-	before := s.dd.Work()
-	r := s.relate(t, states, nil)
-	t.spent += s.dd.Work() - before
-	return r
+	s.adopt(t, s.cluster(t.parts))
+	return t.relation
 }
 
-func (r *relation) refs() []bdd.Ref {
-	return slices.Concat(r.clusters, r.forward, r.backward, []bdd.Ref{r.inputs, r.inputCube})
+func (s *space) adopt(t *transition, clusters []bdd.Ref) {
+	if t.relation, t.clusters, t.order = s.schedule(t, clusters, nil), clusters, s.sifting.orders; len(clusters) == 1 {
+		t.parts = nil
+	}
 }
 
 func (t *transition) firstBudget() int64 { return firstBudget + 200*int64(len(t.writes)) }
 
-// relate builds a relation that is right where care holds. It quantifies all choices but those to keep.
-func (s *space) relate(t *transition, care bdd.Ref, keep map[bdd.Var]bool) *relation {
-	return s.schedule(t, s.cluster(t, care, nil), keep)
+func (t *transition) appendRefs(refs []bdd.Ref) []bdd.Ref {
+	if refs = append(append(append(refs, t.written), t.parts...), t.clusters...); t.relation != nil {
+		refs = t.relation.appendRefs(refs)
+	}
+	return refs
 }
 
-// cluster returns the parts of a relation, with some more constraints, in the order in which to apply them.
-func (s *space) cluster(t *transition, care bdd.Ref, more []bdd.Ref) []bdd.Ref {
-	dd := s.dd
-	build := s.under(care)
-	guard := build(t.guard)
-	if guard == bdd.False {
-		return []bdd.Ref{guard}
-	}
-	if care != bdd.True && guard != bdd.True {
-		build = s.under(dd.And(care, guard))
-	}
-	var clusters []bdd.Ref
-	cluster := bdd.True
-	add := func(part bdd.Ref) {
-		if both := dd.And(cluster, part); cluster == bdd.True || dd.Size(both) <= clusterSize {
-			cluster = both
-		} else {
-			clusters, cluster = append(clusters, cluster), part
+// apply takes an image with the relation that current gives for an edge. As images in stages grow costly, it tries
+// to make one cluster of them all, on the reachable states if those are known. Few states have few steps.
+func (s *space) apply(e *control.Edge, current func() *relation, image func(*transition, *relation) bdd.Ref) (result bdd.Ref) {
+	for t := s.transition(e); ; {
+		r := current()
+		if len(t.clusters) < 2 {
+			return image(t, r)
 		}
-	}
-	// The writes start at the bottom, since conjoining upwards only ever adds nodes on top.
-	slices.SortFunc(t.writes, func(a, b bitWrite) int { return cmp.Compare(dd.Level(b.bit), dd.Level(a.bit)) })
-	for _, w := range t.writes {
-		add(dd.Iff(dd.Var(w.bit.Primed()), build(w.value)))
-	}
-	for _, part := range append([]bdd.Ref{guard}, more...) {
-		add(part)
-	}
-	clusters = append(clusters, cluster)
-	slices.Reverse(clusters)
-	return clusters
-}
-
-// merged conjoins clusters, unless that takes more than the given work or makes them far larger. In a game,
-// every cluster tends to read the moves, so little is quantified early, and the products in between grow large.
-func (s *space) merged(clusters []bdd.Ref, work int64) []bdd.Ref {
-	const mostGrowth = 32
-	whole, size, fits := bdd.True, 0, true
-	for _, cluster := range clusters {
-		size += s.dd.Size(cluster)
-	}
-	conjoin := func() {
-		for _, cluster := range slices.Backward(clusters) {
-			whole = s.dd.And(whole, cluster)
-			if fits = s.dd.Size(whole) <= mostGrowth*size; !fits {
-				return
+		t.whole.budget = max(t.whole.budget, firstBudget)
+		before, mark := s.dd.Work(), s.dd.Mark()
+		finished := s.dd.Within(t.whole.left(), func() { result = image(t, r) })
+		if t.whole.spent += s.dd.Work() - before; finished {
+			t.images++
+			return result
+		}
+		s.dd.Release(mark)
+		t.whole.attempt(s.dd, firstBudget, func() {
+			care := bdd.True
+			if s.universe != nil {
+				care = s.universe[e.From.Index]
 			}
-		}
+			whole := s.conjoin(care, t.clusters)
+			if int64(s.dd.Size(whole)) <= t.whole.spent/(t.images+1) {
+				s.adopt(t, []bdd.Ref{whole})
+			}
+		})
+		s.dd.Release(mark)
 	}
-	if len(clusters) > 1 && s.dd.Within(work, conjoin) && fits {
-		return []bdd.Ref{whole}
-	}
-	return clusters
-}
-
-func (s *space) schedule(t *transition, clusters []bdd.Ref, keep map[bdd.Var]bool) *relation {
-	first, last := map[bdd.Var]int{}, map[bdd.Var]int{}
-	for i, cluster := range slices.Backward(clusters) {
-		for _, v := range s.dd.Support(cluster) {
-			first[v], last[v] = i, max(last[v], i)
-		}
-	}
-	size := len(clusters)
-	forward, backward, private := make([][]bdd.Var, size), make([][]bdd.Var, size), make([][]bdd.Var, size)
-	for _, w := range t.writes {
-		forward[last[w.bit]] = append(forward[last[w.bit]], w.bit)
-		backward[last[w.bit.Primed()]] = append(backward[last[w.bit.Primed()]], w.bit.Primed())
-	}
-	for v, i := range last {
-		switch {
-		case !s.isChoice[v] || keep[v]:
-		case first[v] == i:
-			private[i] = append(private[i], v)
-		default:
-			forward[i], backward[i] = append(forward[i], v), append(backward[i], v)
-		}
-	}
-	for _, w := range t.inputs {
-		forward[last[w.bit]] = append(forward[last[w.bit]], w.bit)
-	}
-	r := s.relateInputs(t, keep)
-	for i, cluster := range clusters {
-		r.clusters = append(r.clusters, s.dd.Exists(cluster, s.dd.Cube(private[i])))
-		r.forward, r.backward = append(r.forward, s.dd.Cube(forward[i])), append(r.backward, s.dd.Cube(backward[i]))
-	}
-	return r
-}
-
-func (s *space) relateInputs(t *transition, keep map[bdd.Var]bool) *relation {
-	if len(t.inputs) == 0 {
-		return &relation{inputs: bdd.True, inputCube: bdd.True}
-	}
-	build := s.under(bdd.True)
-	inputs, twins := build(t.inputTypes), []bdd.Var(nil)
-	for _, w := range t.inputs {
-		inputs, twins = s.dd.And(inputs, s.dd.Iff(s.dd.Var(w.bit.Primed()), build(w.value))), append(twins, w.bit.Primed())
-	}
-	hidden := slices.DeleteFunc(s.dd.Support(inputs), func(v bdd.Var) bool { return !s.isChoice[v] || keep[v] })
-	return &relation{inputs: s.dd.Exists(inputs, s.dd.Cube(hidden)), inputCube: s.dd.Cube(twins)}
 }
 
 // image returns the states that an edge leads to from some reachable states.
 func (s *space) image(e *control.Edge, from bdd.Ref) bdd.Ref {
-	return s.pushOn(s.transition(e), s.relationOn(e, from), from)
+	return s.apply(e, func() *relation { return s.relationOn(e, from) }, func(t *transition, r *relation) bdd.Ref { return s.pushOn(t, r, from) })
 }
 
 func (s *space) pushOn(t *transition, r *relation, from bdd.Ref) bdd.Ref {
-	for i, cluster := range r.clusters {
-		from = s.dd.AndExists(from, cluster, r.forward[i])
+	if r.forward == nil {
+		return s.dd.Image(from, r.whole, t.written)
 	}
-	return s.dd.Unprime(s.dd.And(from, r.inputs), t.written)
+	return s.dd.Unprime(s.dd.And(s.pass(from, r.forward), r.inputs), t.written)
 }
 
 // preimage returns those of some reachable states from which an edge leads to others.
@@ -239,28 +177,36 @@ func (s *space) preimage(e *control.Edge, among, to bdd.Ref) bdd.Ref {
 	if among == bdd.False || to == bdd.False {
 		return bdd.False
 	}
-	return s.dd.And(among, s.pullBack(s.transition(e), s.relationOn(e, among), to))
+	return s.dd.And(among, s.apply(e, func() *relation { return s.relationOn(e, among) }, func(t *transition, r *relation) bdd.Ref { return s.pullBack(t, r, to) }))
 }
 
 func (s *space) pullBack(t *transition, r *relation, to bdd.Ref) bdd.Ref {
-	to = s.dd.AndExists(s.dd.Prime(to, t.written), r.inputs, r.inputCube)
-	for i, cluster := range r.clusters {
-		to = s.dd.AndExists(to, cluster, r.backward[i])
+	if r.backward == nil {
+		return s.dd.Preimage(to, r.whole, t.written)
 	}
-	return to
+	return s.pass(s.dd.AndExists(s.dd.Prime(to, t.written), r.inputs, r.inputCube), r.backward)
+}
+
+func (s *space) pass(states bdd.Ref, stages []stage) bdd.Ref {
+	mark := s.dd.Mark()
+	for _, st := range stages {
+		states = s.dd.AndExists(states, st.cluster, st.cube)
+		s.dd.Release(mark, states)
+		s.tidy()
+	}
+	return states
 }
 
 // choices returns the choices with which a transition leads from one state to another, within some more constraints.
 func (s *space) choices(t *transition, allowed []bdd.Ref, from, to bdd.Assignment) ir.Valuation {
 	state, legal := s.dd.Minterm(s.stateBits, from), s.circuits.And(t.guard, t.inputTypes)
-	fitting := s.under(state)(legal)
+	fitting := s.build(state, legal)[0]
 	for _, constraint := range allowed {
 		fitting = s.dd.And(fitting, s.dd.Constrain(constraint, state))
 	}
-	build := s.under(s.dd.And(state, fitting))
-	for _, w := range slices.Concat(t.writes, t.inputs) {
-		value := build(w.value)
-		if !to[w.bit] {
+	writes := slices.Concat(t.writes, t.inputs)
+	for i, value := range s.build(s.dd.And(state, fitting), values(writes)...) {
+		if !to[writes[i].bit] {
 			value = value.Not()
 		}
 		fitting = s.dd.And(fitting, value)
