@@ -188,13 +188,13 @@ func TestEnginesCountTheSameStates(t *testing.T) {
 		m := random.Model(seed)
 		m.Vars[1].Auxiliary, m.Properties = seed%2 == 0, nil
 		var counts []string
-		for _, name := range Engines() {
+		for _, name := range ownEngines() {
 			report, err := Check(t.Context(), m, Options{Engine: name, CountStates: true})
 			if err != nil || report.ReachableStates == nil {
 				t.Fatalf("seed %d, %s: %v, %v", seed, name, report, err)
 			}
 			if counts = append(counts, report.ReachableStates.String()); counts[0] != counts[len(counts)-1] {
-				t.Fatalf("seed %d: %v count %v\n%s", seed, Engines(), counts, m)
+				t.Fatalf("seed %d: %v count %v\n%s", seed, ownEngines(), counts, m)
 			}
 		}
 	}

@@ -178,7 +178,7 @@ func TestContractsMeanTheirCallGraphs(t *testing.T) {
 		for _, p := range source.Model.Properties {
 			want = append(want, graph.verdict(p))
 		}
-		for _, name := range Engines() {
+		for _, name := range ownEngines() {
 			report, err := Check(t.Context(), source.Model, Options{Engine: name})
 			if err != nil {
 				t.Fatal(err)

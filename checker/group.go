@@ -3,6 +3,7 @@ package checker
 import (
 	"cmp"
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/modelc/modelc/internal/pass"
@@ -36,7 +37,11 @@ func (c *check) groupOf(property int) *group {
 
 // takes reports whether a smaller group would gain little from a run of its own.
 func (g *group) takes(smaller *group) bool {
-	return g.kind == smaller.kind && 10*smaller.size >= 9*g.size && new(big.Int).AndNot(smaller.cone, g.cone).Sign() == 0
+	both := 0
+	for _, word := range new(big.Int).Or(g.cone, smaller.cone).Bits() {
+		both += bits.OnesCount(uint(word))
+	}
+	return g.kind == smaller.kind && 4*smaller.size >= 3*both
 }
 
 // group gathers the properties that need about the same variables and states, smallest model first.
@@ -52,6 +57,7 @@ func (c *check) group(indices []int, together bool) (gathered [][]int) {
 	for _, single := range singles {
 		if i := slices.IndexFunc(groups, func(g *group) bool { return g.takes(single) }); i >= 0 {
 			groups[i].members = append(groups[i].members, single.members...)
+			groups[i].cone.Or(groups[i].cone, single.cone)
 		} else {
 			groups = append(groups, single)
 		}
