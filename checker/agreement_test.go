@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/modelc/modelc/frontend"
 	"github.com/modelc/modelc/internal/engine"
 	"github.com/modelc/modelc/internal/engine/explicit"
 	"github.com/modelc/modelc/internal/engine/symbolic"
@@ -154,32 +152,6 @@ func compareEngines(t *testing.T, generate func(seed int) *ir.Model, seeds int) 
 	}
 	if min(seen[true], seen[false])*3 < max(seen[true], seen[false]) {
 		t.Errorf("the random properties are too one-sided to test much: %v", seen)
-	}
-}
-
-func TestSATAgreesWhereThereIsNoLoop(t *testing.T) {
-	decided := map[Verdict]int{}
-	for seed := range random.Seeds(300) {
-		options := frontend.Options{Properties: []string{"AG !error", "EF (done & x = 2)", "AG (x = 1 -> open)", "<main> y > x", "EF aborted"}}
-		text := strings.ReplaceAll(random.Contract(seed), ")*", ")") + "program main { var n : 0..2 := 0; n := any; f(n); (g ++ f(1)) }"
-		if seed%4 == 0 {
-			text = strings.Replace(text, "0..2 := 1", "0..2 := any", 1)
-		}
-		source, err := frontend.Load(t.Context(), "random.pdl", []byte(text), options)
-		if err != nil {
-			t.Fatal(err)
-		}
-		want := verdictsOf(t, "random.pdl", text, "explicit", options)
-		c := &check{ctx: t.Context(), model: source.Model, attempts: []attempt{loopFree}, results: slices.Repeat([]Result{{Verdict: Unknown}}, len(want))}
-		c.decideAll()
-		for i, result := range c.results {
-			if decided[result.Verdict]++; result.Verdict != Unknown && result.Verdict != want[i] || result.Reason != "" {
-				t.Fatalf("seed %d: %s is %s %s, want %s\n%s", seed, options.Properties[i], result.Verdict, result.Reason, want[i], text)
-			}
-		}
-	}
-	if decided[Holds] < 150 || decided[Fails] < 150 {
-		t.Errorf("too few properties were decided: %v", decided)
 	}
 }
 

@@ -35,6 +35,8 @@ type Options struct {
 	Tools map[string]string
 	// MaxMemory bounds the engines' tables, in bytes. Zero is no bound.
 	MaxMemory int64
+	// Jobs is how many engines may run at once. The default is the number of cores. With fewer, they take turns.
+	Jobs int
 	// CountStates asks for Report.ReachableStates.
 	CountStates bool
 	// Abstract decides each property on the quotient of the reachable states by alternating bisimulation, which keeps
@@ -84,19 +86,15 @@ func Check(ctx context.Context, m *ir.Model, options Options) (report *Report, e
 	if err := ir.Validate(m); err != nil {
 		return nil, fmt.Errorf("invalid model: %w", err)
 	}
-	c := &check{ctx: ctx, model: m, options: options, attempts: attemptsOf(options.Engine), lastVerdict: time.Now()}
+	c := &check{ctx: ctx, model: m, options: options, plan: planOf(options.Engine, m), board: newBoard(len(m.Properties))}
 	tool, isExternal := externalEngine(options.Engine)
 	if isExternal {
-		c.attempts = attemptsOf("auto") // for counts and warnings
-	} else if c.attempts == nil {
+		c.plan = planOf("auto", m) // for counts and warnings
+	} else if c.plan.lanes == nil {
 		return nil, fmt.Errorf("unknown engine %q: expected one of %s", options.Engine, strings.Join(Engines(), ", "))
 	}
 	if err := c.chooseStrategies(); err != nil {
 		return nil, err
-	}
-	c.results = make([]Result, len(m.Properties))
-	for i := range c.results {
-		c.results[i].Verdict = Unknown
 	}
 	report = &Report{Results: c.results}
 	if options.Abstract && len(m.Properties) > 0 && !isExternal {

@@ -8,31 +8,47 @@ import (
 
 	"github.com/modelc/modelc/internal/diag"
 	"github.com/modelc/modelc/internal/engine"
-	"github.com/modelc/modelc/internal/engine/bounded"
 	"github.com/modelc/modelc/internal/engine/explicit"
+	"github.com/modelc/modelc/internal/engine/induction"
 	"github.com/modelc/modelc/internal/engine/symbolic"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
+	"github.com/modelc/modelc/internal/pass"
+	"github.com/modelc/modelc/internal/race"
 	"github.com/modelc/modelc/ir"
 )
 
 // An attempt is one engine's turn at the properties that are still open. It may leave some of them so.
 type attempt struct {
 	engine string
-	// Either the engine has a space, or it decides by itself.
+	// Either the engine has a space, or it is a method of the SAT engine.
 	open   func(*ir.Model, *limit.Meter) engine.Space
-	decide func(*ir.Model, *limit.Meter, func(int, engine.Result))
+	method induction.Method
 	// quick says that it is only a try: all properties share one run, and the slower passes are left out.
 	quick bool
 	// whole says that it needs every variable, so no pass may run.
 	whole bool
+	// merges says that it gains from fewer and larger steps.
+	merges bool
 }
 
-// How much auto lets an engine do before it turns to the next. Agents multiply the steps of a state, so listing soon stops to pay.
-const (
-	burstValues    = 50_000
-	burstConflicts = 100_000
-)
+// A lane is some attempts, one after the other, in the race.
+type lane struct {
+	race.Pace
+	attempts []attempt
+	// isComplete says that it decides everything, given the time and the memory.
+	isComplete bool
+}
+
+// A plan is what a value of Options.Engine stands for.
+type plan struct {
+	burst    *attempt // comes before the race
+	lanes    []lane
+	counters []attempt // of the states
+}
+
+// burstValues is how much auto lists before the race. Agents multiply the steps of a state, so listing soon stops to pay.
+const burstValues = 50_000
 
 var (
 	listAll = attempt{engine: "explicit", open: func(m *ir.Model, meter *limit.Meter) engine.Space {
@@ -41,9 +57,12 @@ var (
 	listSome = attempt{engine: "explicit", quick: true, open: func(m *ir.Model, meter *limit.Meter) engine.Space {
 		return explicit.Open(m, max(tableBudget(m), burstValues/int64((len(m.Vars)+10)*(1+2*len(m.Agents)))), meter)
 	}}
-	loopFree = attempt{engine: "sat", quick: true, decide: func(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
-		bounded.Decide(m, burstConflicts, meter, report)
+	// listMerged gives up at once on a choice of 32 bits.
+	listMerged = attempt{engine: "explicit", merges: true, open: func(m *ir.Model, meter *limit.Meter) engine.Space {
+		return explicit.Open(m, math.MaxInt32, meter)
 	}}
+	unroll     = attempt{engine: "sat", method: induction.Unroll}
+	pdr        = attempt{engine: "sat", method: induction.PDR}
 	memoryless = attempt{engine: "explicit", whole: true, open: explicit.OpenMemoryless}
 	diagrams   = attempt{engine: "bdd", open: func(m *ir.Model, meter *limit.Meter) engine.Space {
 		return symbolic.Open(m, symbolic.Options{}, meter)
@@ -62,27 +81,69 @@ func tableBudget(m *ir.Model) int64 {
 	return stepsPerEntry * int64(entries)
 }
 
-func (a attempt) run(m *ir.Model, meter *limit.Meter, report func(int, engine.Result)) {
-	if a.open == nil {
-		a.decide(m, meter, report)
-	} else {
-		engine.Decide(a.open(m, meter), m, report)
+func (a attempt) run(m *ir.Model, meter *limit.Meter, isWanted func(int) bool, report func(int, engine.Result)) {
+	switch {
+	case a.method != nil:
+		induction.Decide(m, a.method, meter, isWanted, report)
+	case a.merges && pass.HasOnlyInvariants(m):
+		merged, lift := pass.Merge(m, meter)
+		engine.DecideWanted(a.open(merged, meter), merged, isWanted, func(i int, found engine.Result) {
+			if found.Trace != nil {
+				found.Trace = lift(found.Trace)
+			}
+			report(i, found)
+		})
+	default:
+		engine.DecideWanted(a.open(m, meter), m, isWanted, report)
 	}
 }
 
-// ownEngines starts with the default.
-func ownEngines() []string { return []string{"auto", "explicit", "bdd"} }
+func ownEngines() []string { return []string{"auto", "explicit", "bdd", "sat"} }
 
-func attemptsOf(name string) []attempt {
-	switch name {
-	case "", "auto":
-		return []attempt{listSome, loopFree, diagrams, listAll}
-	case "explicit":
-		return []attempt{listAll}
-	case "bdd":
-		return []attempt{diagrams}
+func alone(a attempt) plan {
+	return plan{lanes: []lane{{Pace: race.Pace{Share: 1}, attempts: []attempt{a}}}, counters: []attempt{a}}
+}
+
+// planOf returns a plan with no lanes for a name that is none of ownEngines.
+func planOf(name string, m *ir.Model) plan {
+	const megabyte = 1 << 20
+	p := plan{burst: &listSome, counters: []attempt{listSome, diagrams, listAll}}
+	switch {
+	case name == "explicit":
+		return alone(listAll)
+	case name == "bdd":
+		return alone(diagrams)
+	case name == "sat":
+		p.burst, p.lanes = nil, []lane{
+			{Pace: race.Pace{Opening: 1_000_000, Share: 1, Room: 64 * megabyte}, attempts: []attempt{unroll}},
+			{Pace: race.Pace{Opening: 1_000_000, Share: 1}, attempts: []attempt{pdr}},
+		}
+	case name != "" && name != "auto":
+	case isAboutAProgram(m):
+		p.lanes = []lane{
+			{Pace: race.Pace{Opening: 500_000, Share: 3, Room: 48 * megabyte}, attempts: []attempt{unroll}},
+			{Pace: race.Pace{Opening: 500_000, Share: 3, Room: 32 * megabyte}, attempts: []attempt{diagrams, listAll}, isComplete: true},
+			{Pace: race.Pace{Opening: 500_000, Share: 3}, attempts: []attempt{pdr}},
+			{Pace: race.Pace{Share: 1, Room: 16 * megabyte}, attempts: []attempt{listMerged}},
+		}
+	default:
+		p.lanes = []lane{
+			{Pace: race.Pace{Opening: 2_000_000, Share: 16}, attempts: []attempt{diagrams, listAll}, isComplete: true},
+			{Pace: race.Pace{Share: 1, Room: 12 * megabyte}, attempts: []attempt{unroll}},
+			{Pace: race.Pace{Share: 1, Room: 12 * megabyte}, attempts: []attempt{pdr}},
+		}
 	}
-	return nil
+	return p
+}
+
+// isAboutAProgram reports whether all that is asked is where one run of a program can come. Diagrams are the favourite for all else.
+func isAboutAProgram(m *ir.Model) bool {
+	isReachability := func(p ir.Property) bool {
+		f := p.Formula
+		return p.Invariant || f.Op() == ir.Exists && f.Args()[0].Op() == ir.Eventually && f.Args()[0].Args()[0].Op() == ir.Atom
+	}
+	return m.Atomic == nil && slices.ContainsFunc(m.Vars, func(v *ir.Var) bool { return len(v.Sites) > 0 }) &&
+		!slices.ContainsFunc(m.Properties, func(p ir.Property) bool { return !isReachability(p) })
 }
 
 func (c *check) chooseStrategies() error {
@@ -100,7 +161,7 @@ func (c *check) chooseStrategies() error {
 		if !p.Formula.Has(ir.Nash) {
 			continue
 		}
-		if c.attempts = []attempt{memoryless}; c.options.Engine == "bdd" {
+		if c.plan = alone(memoryless); c.options.Engine == "bdd" || c.options.Engine == "sat" {
 			return errors.New("only the explicit engine decides memoryless equilibria")
 		}
 	}

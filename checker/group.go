@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/ir"
@@ -16,8 +17,12 @@ type group struct {
 	cone    *big.Int // by variable
 	size    int
 	// kind keeps apart the properties whose probes add states: "" if there are none.
-	kind string
+	kind   string
+	models atomic.Pointer[models]
 }
+
+// The models of a group, as loaded and after the passes. Lanes share them, and only read them.
+type models struct{ whole, reduced *ir.Model }
 
 func (c *check) groupOf(property int) *group {
 	m, g := c.with(property), &group{members: []int{property}, cone: new(big.Int)}
@@ -45,9 +50,9 @@ func (g *group) takes(smaller *group) bool {
 }
 
 // group gathers the properties that need about the same variables and states, smallest model first.
-func (c *check) group(indices []int, together bool) (gathered [][]int) {
-	if len(indices) > 0 && (together || c.ctx.Err() != nil) {
-		return [][]int{indices}
+func (c *check) group(indices []int) []*group {
+	if len(indices) == 1 || len(indices) > 0 && c.ctx.Err() != nil {
+		return []*group{{members: indices}}
 	}
 	var singles, groups []*group
 	for _, i := range indices {
@@ -62,8 +67,9 @@ func (c *check) group(indices []int, together bool) (gathered [][]int) {
 			groups = append(groups, single)
 		}
 	}
-	for _, g := range slices.Backward(groups) {
-		gathered = append(gathered, slices.Sorted(slices.Values(g.members)))
+	for _, g := range groups {
+		slices.Sort(g.members)
 	}
-	return gathered
+	slices.Reverse(groups)
+	return groups
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelc/modelc/backends"
 	"github.com/modelc/modelc/frontend"
+	"github.com/modelc/modelc/internal/engine/induction"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/options"
 	"github.com/modelc/modelc/internal/peer"
@@ -69,6 +70,8 @@ func (p *panel) check(ctx context.Context, m *ir.Model, indices []int, options O
 	for k, result := range report.Results {
 		if strings.HasPrefix(result.Reason, (&limit.Internal{}).Error()) {
 			result.Verdict = Error
+		} else if result.Reason == induction.ErrBeyond.Error() {
+			result.Verdict = Skipped
 		}
 		say(indices[k], result.Verdict, result.Reason)
 	}

@@ -22,7 +22,8 @@ type Blaster struct {
 	words   map[*ir.Expr]Word // the lowest bits, as many as were asked for so far
 }
 
-const bytesPerGate = 24
+// BytesPerGate is what a gate is charged at.
+const BytesPerGate = 24
 
 func NewBlaster(meter *limit.Meter) *Blaster {
 	b := &Blaster{Graph: NewGraph(), meter: meter, inputs: map[*ir.Var]Word{}}
@@ -94,7 +95,7 @@ func (b *Blaster) Bits(e *ir.Expr, width int) Word {
 	if needed := min(width, natural); len(b.words[e]) < needed {
 		b.meter.Tick()
 		b.words[e] = b.build(e, needed)
-		b.meter.Charge(bytesPerGate * (b.Len() - b.charged))
+		b.meter.Charge(BytesPerGate * (b.Len() - b.charged))
 		b.charged = b.Len()
 	}
 	return b.words[e].resize(width, signed)
@@ -129,7 +130,7 @@ func (b *Blaster) build(e *ir.Expr, width int) Word {
 	case ir.OpEq, ir.OpLess:
 		common, signed := args[0].Bounds().Join(args[1].Bounds()).Bits()
 		if op == ir.OpEq {
-			return Word{b.equal(b.Bits(args[0], common), b.Bits(args[1], common))}
+			return Word{b.Equal(b.Bits(args[0], common), b.Bits(args[1], common))}
 		}
 		return Word{b.less(b.Bits(args[0], common), b.Bits(args[1], common), signed)}
 	case ir.OpAdd, ir.OpSub:
@@ -158,7 +159,7 @@ func (b *Blaster) build(e *ir.Expr, width int) Word {
 		selector, _ := b.whole(args[0])
 		result := b.Bits(args[len(args)-1], width)
 		for i, key := range slices.Backward(e.Keys()) {
-			result = b.Choose(b.equal(selector, constant(key, len(selector))), b.Bits(args[i+1], width), result)
+			result = b.Choose(b.Equal(selector, constant(key, len(selector))), b.Bits(args[i+1], width), result)
 		}
 		return result
 	}
@@ -180,7 +181,7 @@ func (b *Blaster) division(op ir.Op, x, y *ir.Expr, width int) Word {
 	dividend, signed := b.whole(x)
 	divisor, divisorSigned := b.whole(y)
 	negative, divisorNegative := dividend.sign(signed), divisor.sign(divisorSigned)
-	byZero := b.equal(divisor, make(Word, len(divisor)))
+	byZero := b.Equal(divisor, make(Word, len(divisor)))
 	quotient, remainder := b.divide(b.negateIf(negative, dividend), b.negateIf(divisorNegative, divisor))
 	if op == ir.OpDiv {
 		return b.Choose(byZero, make(Word, width), b.negateIf(b.Xor(negative, divisorNegative), quotient.resize(width, false)))

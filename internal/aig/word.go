@@ -86,7 +86,8 @@ func (g *Graph) divide(a, b Word) (quotient, remainder Word) {
 	return quotient, remainder
 }
 
-func (g *Graph) equal(a, b Word) Lit {
+// Equal says that two words have the same bits.
+func (g *Graph) Equal(a, b Word) Lit {
 	all := True
 	for i := range a {
 		all = g.And(all, g.Xor(a[i], b[i]).Not())

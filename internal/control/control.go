@@ -39,6 +39,9 @@ type Edge struct {
 	Updates  []Update // the other variables keep their values
 }
 
+// IsIdle reports whether an edge changes nothing, as that of a sink does.
+func (e *Edge) IsIdle() bool { return e.To == e.From && len(e.Updates) == 0 }
+
 type Update struct {
 	Var   *ir.Var
 	Value *ir.Expr

@@ -10,10 +10,11 @@ import (
 
 // ResetDead gives a variable a fixed value wherever it will be written before it is read, so that states
 // that differ only in leftovers are one. The observed expressions are read at every node.
-func (g *Graph) ResetDead(observed []*ir.Expr, meter *limit.Meter) {
+// It returns the test of whether a variable's value still matters at a node.
+func (g *Graph) ResetDead(observed []*ir.Expr, meter *limit.Meter) (isLive func(*Node, *ir.Var) bool) {
 	const mostBits = 1 << 30
 	if len(g.Nodes)*len(g.model.Vars) > mostBits {
-		return
+		return func(*Node, *ir.Var) bool { return true }
 	}
 	live, b := g.liveness(observed, meter), g.model.Builder()
 	for _, e := range g.Edges {
@@ -23,13 +24,19 @@ func (g *Graph) ResetDead(observed []*ir.Expr, meter *limit.Meter) {
 		dying := new(big.Int).AndNot(&live[e.From.Index], after)
 		for dying.Sign() != 0 {
 			v := g.model.Vars[dying.BitLen()-1]
-			rest := v.Init
-			if dying.SetBit(dying, v.Index(), 0); rest == nil {
-				rest = b.Const(v.Type, v.Type.Zero())
-			}
-			e.Updates = append(e.Updates, Update{v, rest})
+			dying.SetBit(dying, v.Index(), 0)
+			e.Updates = append(e.Updates, Update{v, b.Const(v.Type, Rest(v))})
 		}
 	}
+	return func(n *Node, v *ir.Var) bool { return live[n.Index].Bit(v.Index()) == 1 }
+}
+
+// Rest returns the value that a variable is given where it is dead.
+func Rest(v *ir.Var) ir.Int {
+	if v.Init != nil {
+		return v.Init.Value()
+	}
+	return v.Type.Zero()
 }
 
 // liveness returns for each node the set of variables that some path from it reads before it writes them.

@@ -41,33 +41,39 @@ type Result struct {
 	Trace *ir.Trace
 	// NoEquilibrium says that the property is about equilibria, and the game has none.
 	NoEquilibrium bool
+	// IsProvisional says that the verdict is sure, but that it will be reported again with all that is known of it.
+	IsProvisional bool
 }
 
 // Decide reports each verdict as soon as it is known, so that a limit costs only the others.
-// A property is reported again if more is found out about it.
 func Decide(space Space, m *ir.Model, report func(index int, result Result)) {
+	DecideWanted(space, m, func(int) bool { return true }, report)
+}
+
+// DecideWanted is Decide, and passes over a property that is no longer wanted when its turn comes.
+func DecideWanted(space Space, m *ir.Model, isWanted func(index int) bool, report func(index int, result Result)) {
 	decideInvariants(space, m.Properties, report)
 	for i, p := range m.Properties {
-		if p.Invariant {
+		if p.Invariant || !isWanted(i) {
 			continue
 		}
 		state, fails := space.Initial(not(p.Formula))
-		result, exists := Result{Holds: !fails}, true
+		result, exists := Result{Holds: !fails, IsProvisional: true}, true
 		if result.Holds {
 			report(i, result)
 			state, exists = space.Initial(p.Formula)
 		}
-		if !exists {
-			continue
+		if exists {
+			if trace := demonstrate(space, p.Formula, result.Holds, state); fails || len(trace.Choices) > 0 || solved.GameOf(trace) != nil {
+				result.Trace = trace
+			}
 		}
-		if trace := demonstrate(space, p.Formula, result.Holds, state); fails || len(trace.Choices) > 0 || solved.GameOf(trace) != nil {
-			result.Trace = trace
+		if exists && p.Formula.Has(ir.Nash) {
 			report(i, result)
+			result.NoEquilibrium = lacksEquilibrium(space, m, p)
 		}
-		if lacksEquilibrium(space, m, p) {
-			result.NoEquilibrium = true
-			report(i, result)
-		}
+		result.IsProvisional = false
+		report(i, result)
 	}
 }
 

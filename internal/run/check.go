@@ -109,7 +109,7 @@ func (t task) check(ctx context.Context, model *report.Model) (err error) {
 }
 
 func (t task) checking() checker.Options {
-	return checker.Options{Engine: t.Engine, Tools: t.Tools, MaxMemory: t.forEngines(), CountStates: t.CountStates, Abstract: t.Abstract, Strategies: t.Strategies}
+	return checker.Options{Engine: t.Engine, Jobs: t.Jobs, Tools: t.Tools, MaxMemory: t.forEngines(), CountStates: t.CountStates, Abstract: t.Abstract, Strategies: t.Strategies}
 }
 
 func (t task) property(ctx context.Context, source *frontend.Source, index int, result checker.Result) report.Property {

@@ -1,6 +1,10 @@
 package sat
 
-import "github.com/modelc/modelc/internal/aig"
+import (
+	"slices"
+
+	"github.com/modelc/modelc/internal/aig"
+)
 
 // A Circuit gives a solver the gates of an and-inverter graph, as they are asked for.
 type Circuit struct {
@@ -32,8 +36,6 @@ func (c *Circuit) define(operands ...Lit) Lit {
 	return c.Solver.NewVar()
 }
 
-func signed(l Lit, gate aig.Lit) Lit { return l ^ Lit(gate&1) }
-
 func (c *Circuit) has(gate aig.Lit) bool {
 	return gate.Node() == 0 || gate.Node() < len(c.nodes) && c.nodes[gate.Node()] != absent
 }
@@ -44,46 +46,75 @@ func (c *Circuit) Lit(gate aig.Lit) Lit {
 		c.nodes = append(c.nodes, make([]Lit, missing)...)
 	}
 	if !c.has(gate) {
-		l := c.encode(gate &^ 1)
-		c.nodes[gate.Node()] = l
+		c.encodeCone(gate)
 	}
-	return signed(c.nodes[gate.Node()], gate)
+	return c.known(gate)
 }
 
-func (c *Circuit) encode(gate aig.Lit) Lit {
+func (c *Circuit) known(gate aig.Lit) Lit { return c.nodes[gate.Node()] ^ Lit(gate&1) }
+
+// encodeCone keeps its own stack, since an unrolled model can be millions of gates deep.
+func (c *Circuit) encodeCone(root aig.Lit) {
+	const deepestConjunction = 16
+	var operands []aig.Lit
+	for stack := []aig.Lit{root}; len(stack) > 0; {
+		gate, below := stack[len(stack)-1]&^1, stack[:len(stack)-1]
+		if c.has(gate) {
+			stack = below
+			continue
+		}
+		cond, then, otherwise, isIte := c.graph.AsIte(gate)
+		operands = operands[:0]
+		if a, b, isGate := c.graph.Operands(gate); isIte {
+			operands = append(operands, cond, then, otherwise)
+		} else if isGate {
+			operands = c.conjuncts(c.conjuncts(operands, a, deepestConjunction), b, deepestConjunction)
+		}
+		for _, operand := range slices.Backward(operands) {
+			if !c.has(operand) {
+				stack = append(stack, operand)
+			}
+		}
+		if len(stack) == len(below)+1 {
+			c.nodes[gate.Node()] = c.encode(operands, isIte)
+		}
+	}
+}
+
+// encode returns a new variable for an input, a conjunction, or the negation of an if-then-else.
+func (c *Circuit) encode(gates []aig.Lit, isIte bool) Lit {
 	c.meter.Tick()
-	if cond, then, otherwise, ok := c.graph.AsIte(gate); ok {
-		x, y, z := c.Lit(cond), c.Lit(then), c.Lit(otherwise)
-		l := c.define(x, y, z)
+	operands := c.scratch[:0]
+	for _, gate := range gates {
+		operands = append(operands, c.known(gate))
+	}
+	l := c.define(operands...)
+	switch {
+	case isIte:
+		x, y, z := operands[0], operands[1], operands[2]
 		c.Add(x.Not(), y.Not(), l.Not())
 		c.Add(x.Not(), y, l)
 		c.Add(x, z.Not(), l.Not())
 		c.Add(x, z, l)
-		return l
+	case len(operands) > 0:
+		for i, x := range operands {
+			c.Add(l.Not(), x)
+			operands[i] = x.Not()
+		}
+		c.scratch = append(operands, l)
+		c.Add(c.scratch...)
 	}
-	a, b, isGate := c.graph.Operands(gate)
-	if !isGate {
-		return c.define()
-	}
-	conjuncts := c.conjuncts(c.conjuncts(make([]Lit, 0, 8), a), b)
-	l := c.define(conjuncts...)
-	c.scratch = append(c.scratch[:0], l)
-	for _, x := range conjuncts {
-		c.Add(l.Not(), x)
-		c.scratch = append(c.scratch, x.Not())
-	}
-	c.Add(c.scratch...)
 	return l
 }
 
 // conjuncts appends the leaves of a tree of conjunctions, whose inner gates need no variable since nothing else reads them.
-func (c *Circuit) conjuncts(leaves []Lit, gate aig.Lit) []Lit {
-	if a, b, isGate := c.graph.Operands(gate); isGate && !gate.IsNegated() && !c.graph.IsShared(gate) && !c.has(gate) {
+func (c *Circuit) conjuncts(leaves []aig.Lit, gate aig.Lit, depth int) []aig.Lit {
+	if a, b, isGate := c.graph.Operands(gate); isGate && depth > 0 && !gate.IsNegated() && !c.graph.IsShared(gate) && !c.has(gate) {
 		if _, _, _, isIte := c.graph.AsIte(gate); !isIte {
-			return c.conjuncts(c.conjuncts(leaves, a), b)
+			return c.conjuncts(c.conjuncts(leaves, a, depth-1), b, depth-1)
 		}
 	}
-	return append(leaves, c.Lit(gate))
+	return append(leaves, gate)
 }
 
 // AdmitCone adds a literal to the domain, after all that it depends on. The gates outside follow whatever happens inside.
