@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 // replacesProperties reports whether the file's own properties are to be left unread.
 func (in input) replacesProperties() bool { return len(in.Properties)+len(in.PropertyFiles) > 0 }
+
+// beforeComment leaves alone a # between quotes, or inside a name of SMV's.
+var beforeComment = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|\w#+|[^#])*`)
 
 // givenProperties parses the properties that come from outside the file.
 func (in input) givenProperties(parse func(*diag.File, string, diag.Pos) *syntax.Property) ([]*syntax.Property, error) {
@@ -27,7 +31,7 @@ func (in input) givenProperties(parse func(*diag.File, string, diag.Pos) *syntax
 		}
 		before := len(properties)
 		for i, line := range strings.Split(source.Text, "\n") {
-			if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" && !strings.HasPrefix(strings.TrimSpace(line), "//") {
+			if line = beforeComment.FindString(line); strings.TrimSpace(line) != "" && !strings.HasPrefix(strings.TrimSpace(line), "//") {
 				properties = append(properties, parse(source, line, source.At(i+1, 1)))
 			}
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/report"
 	"github.com/modelc/modelc/internal/story"
-	"github.com/modelc/modelc/internal/syntax"
 	"github.com/modelc/modelc/internal/vacuity"
 	"github.com/modelc/modelc/ir"
 )
@@ -43,7 +42,7 @@ func (t task) warnOfVacuity(ctx context.Context, in input, source *frontend.Sour
 			holding = append(holding, p)
 		}
 	}
-	search := vacuity.Search{Dialect: syntax.Dialect{FreeNames: true, Wallets: language == "wcgs" || language == "vitamin"}, Load: in.loadWith, Options: options}
+	search := vacuity.Search{Language: language, Load: in.loadWith, Options: options}
 	findings, err := search.Find(ctx, holding)
 	for _, f := range findings {
 		warn(in.lineOf(f.Property.Pos), f.Property.Pos.Column(), f.Property.Name+" holds vacuously: "+f.Reason)

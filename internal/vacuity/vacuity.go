@@ -20,7 +20,8 @@ import (
 
 // A Search says how to ask about one file.
 type Search struct {
-	Dialect syntax.Dialect
+	// Language is the file's, as frontend.Languages has it.
+	Language string
 	// Load reads the file with other properties.
 	Load    func(ctx context.Context, properties []string) (*ir.Model, error)
 	Options checker.Options
@@ -53,8 +54,9 @@ func (s Search) Find(ctx context.Context, properties []ir.Property) ([]Finding, 
 
 func (s Search) open(p ir.Property) (q inquiry, err error) {
 	defer limit.Catch(&err)
-	text := diag.NewFile("", p.Text)
-	formula := s.Dialect.ParseProperty(text, text.Text, text.Start()).Formula
+	text := diag.NewFile("", respell(p.Text, s.Language))
+	dialect := syntax.Dialect{FreeNames: true, Wallets: s.Language == "wcgs" || s.Language == "vitamin"}
+	formula := dialect.ParseProperty(text, text.Text, text.Start()).Formula
 	if p.Invariant && !formula.Has(func(e *syntax.Expr) bool { return e.Op >= syntax.Until }) {
 		formula = apply(syntax.All, apply(syntax.Always, formula))
 	}

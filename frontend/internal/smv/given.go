@@ -5,6 +5,7 @@ package smv
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -71,7 +72,7 @@ func (r *Reader) parseNative(file *diag.File, text string, start diag.Pos) (*syn
 	p := newParser(file, norm.NFC.String(text), start, r.meter)
 	header := &syntax.Property{Pos: p.next.pos}
 	if ahead := *p; p.next.kind == nameToken && ahead.scan().text == ":" {
-		header.Name = p.name().text
+		header.Name = strings.Trim(p.name().text, `"`)
 		p.expect(":")
 	}
 	it := &item{section: "LTLSPEC", pos: header.Pos}
