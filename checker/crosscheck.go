@@ -29,8 +29,9 @@ type CrossOptions struct {
 	With []string
 	// Optimize emits as backends.Options.Optimize does.
 	Optimize bool
-	// MaxMemory and Tools are as in Options.
+	// MaxMemory, Jobs and Tools are as in Options.
 	MaxMemory int64
+	Jobs      int
 	Tools     map[string]string
 }
 

@@ -50,12 +50,15 @@ var sourceKinds = []sourceKind{
 		}
 		return program.Text, options
 	}},
-	{"smacco", 6, func(_ *testing.T, seed int) (string, frontend.Options) {
-		options := frontend.Options{SmaccoSemantics: []string{"intended", "deployed"}[seed%2]}
+	{"smacco", 6, func(t *testing.T, seed int) (string, frontend.Options) {
+		account, options := random.Account(seed, 3, 2), frontend.Options{SmaccoSemantics: "deployed"}
+		if _, err := frontend.Load(t.Context(), "random.json", []byte(account), options); err != nil || seed%2 == 0 { // not every account can be deployed
+			options.SmaccoSemantics = "intended"
+		}
 		if seed%3 == 0 {
 			options.Chain = new("nodes=2,forks=1,confirmations=1")
 		}
-		return random.Account(seed, 3, 2), options
+		return account, options
 	}},
 	{"services", 10, func(_ *testing.T, seed int) (string, frontend.Options) {
 		return random.Composition(seed, seed%2 == 1), frontend.Options{Encoding: []string{"lean", "paper"}[seed%2]}

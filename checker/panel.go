@@ -61,7 +61,7 @@ func (p *panel) everyProperty() []int { return p.where(func(ir.Property) bool { 
 
 // check decides a model whose properties stand for those with the given indices.
 func (p *panel) check(ctx context.Context, m *ir.Model, indices []int, options Options, say verdictSink) {
-	options.MaxMemory, options.onlyVerdicts = p.options.MaxMemory, true
+	options.MaxMemory, options.Jobs, options.onlyVerdicts = p.options.MaxMemory, p.options.Jobs, true
 	report, err := Check(ctx, m, options)
 	if err != nil {
 		sayError(say, indices, err)

@@ -22,7 +22,7 @@ type Crosscheck struct {
 
 func (t task) crosscheck(ctx context.Context, in input, m *ir.Model, model *report.Model) error {
 	found, err := checker.Crosscheck(ctx, m, checker.CrossOptions{
-		With: t.Cross.With, Optimize: t.Cross.Optimize, MaxMemory: t.forEngines(), Tools: t.Tools,
+		With: t.Cross.With, Optimize: t.Cross.Optimize, MaxMemory: t.forEngines(), Jobs: t.Jobs, Tools: t.Tools,
 	})
 	if err != nil {
 		return err
