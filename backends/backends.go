@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/modelc/modelc/backends/internal/aiger"
 	"github.com/modelc/modelc/backends/internal/graphs"
 	"github.com/modelc/modelc/backends/internal/ispl"
 	"github.com/modelc/modelc/backends/internal/nuxmv"
@@ -22,7 +23,8 @@ import (
 type Options struct {
 	// Target is one of Targets.
 	Target string
-	// Optimize drops the variables and bits that no property depends on. Otherwise all are kept.
+	// Optimize drops the variables and bits that no property depends on, and resets dead variables. If all properties
+	// are invariants, it merges steps. Otherwise every variable and step is kept.
 	Optimize bool
 	// Graph is what the target dot draws: "control" or "states". The default is the first, if the model has programs.
 	Graph string
@@ -63,6 +65,7 @@ var targets = []struct {
 	{"smv", emitSMV},
 	{"ispl", emitISPL},
 	{"rm", emitRM},
+	{"aiger", emitAIGER},
 	{"dot", emitDOT},
 	{"ir", emitIR},
 }
@@ -89,7 +92,7 @@ func Emit(ctx context.Context, m *ir.Model, options Options) (output *Output, er
 		meter := limit.NewMeter(ctx, 0)
 		// A memoryless strategy reads every variable.
 		if options.Optimize && len(logic.Find(ir.Nash, m.Properties...)) == 0 {
-			m = pass.Optimize(m, meter)
+			m = pass.Shrink(m, meter)
 		}
 		return t.emit(m, options, meter), nil
 	}
@@ -109,6 +112,11 @@ func emitISPL(m *ir.Model, _ Options, meter *limit.Meter) *Output {
 func emitRM(m *ir.Model, _ Options, meter *limit.Meter) *Output {
 	text := rm.Write(m, meter)
 	return &Output{Files: []File{{".rm", text.Model}, {".spec", text.Properties}}, Names: text.VarNames, Properties: text.PropertyNames, read: text.Read}
+}
+
+func emitAIGER(m *ir.Model, options Options, meter *limit.Meter) *Output {
+	file := aiger.Write(m, options.Optimize, meter)
+	return &Output{Files: []File{{".aig", file.Data}}, Names: file.Names, Properties: file.Properties}
 }
 
 func emitDOT(m *ir.Model, options Options, meter *limit.Meter) *Output {

@@ -119,6 +119,7 @@ func compareEngines(t *testing.T, generate func(seed int) *ir.Model, seeds int) 
 	passes := append([]pass.Pass{
 		{Name: "no pass", Run: func(m *ir.Model, _ *limit.Meter) *ir.Model { return m }},
 		{Name: "narrow operands", Run: pass.NarrowOperands},
+		{Name: "reset dead", Run: pass.ResetDead},
 		{Name: "all passes", Run: pass.Optimize},
 	}, pass.Optimizations...)
 	engines := map[string]opener{

@@ -6,6 +6,7 @@ package golden
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -55,7 +56,7 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Diff: unified(path, g.stored, g.fresh)}
+	result := Result{Diff: g.diff()}
 	if options.Verdicts && result.Diff != "" {
 		result.Meaning = g.meaning(ctx)
 	}
@@ -68,10 +69,10 @@ func Update(ctx context.Context, path string, options Options) (Result, error) {
 	if err != nil || g.stored == g.fresh {
 		return Result{}, err
 	}
-	return Result{Diff: unified(path, g.stored, g.fresh)}, files.Write(path, []byte(g.fresh))
+	return Result{Diff: g.diff()}, files.Write(path, []byte(g.fresh))
 }
 
-// A goldenFile is a stored text, and the one that its source gives now. Both start with the header.
+// A goldenFile is a stored text, and the one that its source gives now. Both have the header.
 type goldenFile struct {
 	path, header  string
 	emission      options.Emission
@@ -83,7 +84,11 @@ func regenerate(ctx context.Context, path string, o Options) (g goldenFile, err 
 	if err != nil {
 		return g, err
 	}
-	text, err := diag.Decode(path, data)
+	isBinary, lines := options.IsBinary(data), data
+	if isBinary {
+		lines = []byte(options.LastLine(data))
+	}
+	text, err := diag.Decode(path, lines)
 	if err != nil {
 		return g, err
 	}
@@ -100,7 +105,23 @@ func regenerate(ctx context.Context, path string, o Options) (g goldenFile, err 
 	body, err := run.Body(ctx, emission, path)
 	header, _, _ := strings.Cut(text.Text, "\n")
 	header += "\n"
-	return goldenFile{path, header, emission, text.Text, header + string(body)}, err
+	g = goldenFile{path, header, emission, text.Text, string(emission.Attach(header, body))}
+	if isBinary {
+		g.stored = string(data)
+	}
+	return g, err
+}
+
+// diff shows of a binary file only its first line, which has its sizes, and a digest.
+func (g goldenFile) diff() string {
+	readable := func(content string) string {
+		if !options.IsBinary([]byte(content)) {
+			return content
+		}
+		sizes, _, _ := strings.Cut(content, "\n")
+		return fmt.Sprintf("%s\nsha256 %x\n", diag.Printable(sizes), sha256.Sum256([]byte(content)))
+	}
+	return unified(g.path, readable(g.stored), readable(g.fresh))
 }
 
 // locate returns the file that a path in a header stands for.

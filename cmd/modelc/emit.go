@@ -2,10 +2,8 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -21,7 +19,7 @@ func (t *tool) emitCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "to", Usage: "the `TARGET`, if the output's extension does not tell: " + options.FormatNames()},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output"},
-			&cli.BoolFlag{Name: "optimize", Usage: "drop the variables and bits that no property depends on", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "optimize", Usage: "drop the variables, bits and steps that no property depends on", DisableDefaultText: true},
 			oneOf("graph", "what `GRAPH` the target dot draws, if not the first that the model has", false, "control", "states"),
 		}, readingFlags(), limitFlags()),
 	})
@@ -41,7 +39,7 @@ func (t *tool) emit(c *cli.Context) error {
 	}
 	emission := options.Emission{Source: c.Args().First(), Target: c.String("to"), Optimize: c.Bool("optimize"), Graph: c.String("graph"), Reading: reading(c)}
 	if !c.IsSet("to") {
-		emission.Target = strings.ToLower(strings.TrimPrefix(filepath.Ext(output), "."))
+		emission.Target = options.TargetOf(output)
 	}
 	if _, err := emission.Format(); err != nil {
 		return misuse(c, "give --to with one of %s", options.FormatNames())

@@ -58,11 +58,18 @@ func Start(path string) ([]byte, error) {
 	return ReadAll(path, io.LimitReader(file, 128))
 }
 
-// IsEmitted reports whether a file starts with our header, be it a damaged one.
+// IsEmitted reports whether a file has our header, be it a damaged one.
 func IsEmitted(path string) (bool, error) {
 	start, err := Start(path)
 	if err != nil {
 		return false, err
+	}
+	if options.IsBinary(start) {
+		data, err := Read(path)
+		if err != nil {
+			return false, err
+		}
+		start = []byte(options.LastLine(data))
 	}
 	text, err := diag.Decode(path, start)
 	if err != nil {

@@ -1,10 +1,13 @@
 package options
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,9 +22,36 @@ type Format struct {
 	IsView  bool   // a stage of the front end, and not a back end's output
 }
 
+// Binary is the one format that is no text. Its extension is .aig, and its header is its last line.
+const Binary = "aiger"
+
+// TargetOf returns the format that a file's extension stands for.
+func TargetOf(path string) string {
+	if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); extension != "aig" {
+		return extension
+	}
+	return Binary
+}
+
+// IsBinary reports whether a file starts as the Binary format does.
+func IsBinary(data []byte) bool { return bytes.HasPrefix(data, []byte("aig ")) }
+
+// LastLine returns the header of a file in the Binary format.
+func LastLine(data []byte) string {
+	return string(data[bytes.LastIndexByte(bytes.TrimSuffix(data, []byte("\n")), '\n')+1:])
+}
+
+// Attach returns a file's content, given its header and the rest.
+func (e Emission) Attach(header string, body []byte) []byte {
+	if e.Target == Binary {
+		return slices.Concat(body, []byte(header))
+	}
+	return slices.Concat([]byte(header), body)
+}
+
 // Formats lists the values of --to.
 var Formats = []Format{
-	{"smv", "--", false}, {"ispl", "--", false}, {"rm", "--", false}, {"dot", "//", false},
+	{"smv", "--", false}, {"ispl", "--", false}, {"rm", "--", false}, {Binary, "//", false}, {"dot", "//", false},
 	{"pdl", "//", true}, {"ibg", "--", true}, {"ir", "//", false}, {"ast", "//", true}, {"tokens", "//", true},
 }
 

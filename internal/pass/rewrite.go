@@ -2,7 +2,8 @@
 //
 // A pass keeps the verdict of every property, and leaves its input untouched. It also keeps the names
 // of the variables and choices that survive, and the meaning of their values, and each step stays one
-// step. So a trace of its result is lifted by replaying it, by name, on the input.
+// step. So a trace of its result is lifted by replaying it, by name, on the input. Merge is the exception,
+// and returns its own way back.
 package pass
 
 import (
@@ -29,6 +30,17 @@ func Optimize(m *ir.Model, meter *limit.Meter) *ir.Model {
 		m = p.Run(m, meter)
 	}
 	return m
+}
+
+// Shrink is for another tool: after the optimizations it merges steps where it can, and elsewhere resets dead variables.
+// The engines do that for themselves, where it helps them.
+func Shrink(m *ir.Model, meter *limit.Meter) *ir.Model {
+	m = Optimize(m, meter)
+	plain := RemoveBoundary(m)
+	if merged, _ := Merge(plain, meter); merged != plain {
+		return merged
+	}
+	return ResetDead(m, meter)
 }
 
 // WithProperties returns a view of m that has other properties. It shares m's builder.

@@ -108,7 +108,7 @@ func Emit(ctx context.Context, e options.Emission, path string, stdin io.Reader,
 		if err != nil {
 			return err
 		}
-		outputs[i].Data = append([]byte(header), part.Data...)
+		outputs[i].Data = e.Attach(header, part.Data)
 	}
 	if path != "" {
 		return files.WriteAll(outputs...)
