@@ -92,7 +92,7 @@ func Emit(ctx context.Context, m *ir.Model, options Options) (output *Output, er
 		meter := limit.NewMeter(ctx, 0)
 		// A memoryless strategy reads every variable.
 		if options.Optimize && len(logic.Find(ir.Nash, m.Properties...)) == 0 {
-			m = pass.Shrink(m, meter)
+			m, _ = pass.Shrink(m, meter)
 		}
 		return t.emit(m, options, meter), nil
 	}

@@ -9,6 +9,7 @@ package pass
 import (
 	"slices"
 
+	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/subst"
@@ -34,13 +35,15 @@ func Optimize(m *ir.Model, meter *limit.Meter) *ir.Model {
 
 // Shrink is for another tool: after the optimizations it merges steps where it can, and elsewhere resets dead variables.
 // The engines do that for themselves, where it helps them.
-func Shrink(m *ir.Model, meter *limit.Meter) *ir.Model {
-	m = Optimize(m, meter)
-	plain := RemoveBoundary(m)
-	if merged, _ := Merge(plain, meter); merged != plain {
-		return merged
+// The function takes a trace of the result back to m.
+func Shrink(m *ir.Model, meter *limit.Meter) (*ir.Model, func(*ir.Trace) (*ir.Trace, error)) {
+	optimized := Optimize(m, meter)
+	plain := RemoveBoundary(optimized)
+	if merged, expand := Merge(plain, meter); merged != plain {
+		return merged, func(t *ir.Trace) (*ir.Trace, error) { return evidence.Lift(m, plain, expand(t), meter) }
 	}
-	return ResetDead(m, meter)
+	reset := ResetDead(optimized, meter)
+	return reset, func(t *ir.Trace) (*ir.Trace, error) { return evidence.Lift(m, reset, t, meter) }
 }
 
 // WithProperties returns a view of m that has other properties. It shares m's builder.

@@ -8,6 +8,7 @@ import (
 	"github.com/modelc/modelc/backends"
 	"github.com/modelc/modelc/frontend"
 	"github.com/modelc/modelc/internal/limit"
+	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/internal/peer"
 	"github.com/modelc/modelc/internal/random"
 	"github.com/modelc/modelc/internal/walk"
@@ -78,6 +79,33 @@ func TestNuSMVTraceIsCheckedStepByStep(t *testing.T) {
 		trace, err := Follow(traces[0], m, emitted, limit.NewMeter(t.Context(), 0))
 		if c.want == "" && (err != nil || !trace.Lasso || len(trace.Choices) != 2) || c.want != "" && (err == nil || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("with %s for %s: got %v, want %q", c.new, c.old, err, c.want)
+		}
+	}
+}
+
+// A tool's run of the text of --optimize is followed on the shrunk model, and then lifted.
+func TestRunsOfAShrunkModelAreLifted(t *testing.T) {
+	for _, property := range []string{"AG x < 3", "AG EF x = 0"} {
+		const text = "unsigned char x; void add(_Bool twice) { unsigned char n = 1 + twice; require(x < 3); x += n; }"
+		source, err := frontend.Load(t.Context(), "add.c", []byte(text), frontend.Options{Properties: []string{property}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		meter := limit.NewMeter(t.Context(), 0)
+		shrunk, lift := pass.Shrink(source.Model, meter)
+		x := func(m *ir.Model, trace *ir.Trace) ir.Int {
+			return walk.Last(trace)[slices.IndexFunc(m.Vars, func(v *ir.Var) bool { return v.FullName() == "x" })]
+		}
+		w := walk.New(shrunk, 1, meter)
+		trace, err := w.Start(nil)
+		for err == nil && x(shrunk, trace).Less(ir.IntOf(3)) {
+			_, err = w.Move(trace, nil, nil)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if lifted, err := lift(trace); err != nil || !x(source.Model, lifted).Eq(x(shrunk, trace)) {
+			t.Errorf("%s: %v", property, err)
 		}
 	}
 }

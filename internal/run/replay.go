@@ -4,6 +4,7 @@ package run
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,16 +92,35 @@ func (s *simulator) replayNuSMV(run *peer.Run) error {
 	if len(s.source.Model.Properties) == 1 {
 		s.property = 0
 	}
-	var misfits []error
-	for _, optimize := range []bool{false, true} {
-		emitted, err := backends.Emit(s.ctx, s.source.Model, backends.Options{Target: "smv", Optimize: optimize})
-		if err != nil {
-			return err
-		}
-		if s.trace, err = replay.Follow(run, s.source.Model, emitted, s.meter); err == nil || limit.IsReached(err) {
-			return err
-		}
-		misfits = append(misfits, err)
+	var misfit error
+	if s.trace, misfit = s.follow(run, s.source.Model); !errors.Is(misfit, replay.ErrMisfit) {
+		return misfit
 	}
-	return diag.Errorf(diag.Pos{}, "%s: %v: %v", s.Replay, replay.ErrMisfit, misfits[0]).WithHint("give the options with which the model was emitted")
+	shrunk, lift := pass.Shrink(s.source.Model, s.meter)
+	trace, err := s.follow(run, shrunk)
+	if err == nil {
+		s.trace, err = lift(trace)
+		return err
+	} else if !errors.Is(err, replay.ErrMisfit) {
+		return err
+	}
+	return diag.Errorf(diag.Pos{}, "%s: %v", s.Replay, misfit).WithHint("give the options with which the model was emitted")
+}
+
+// follow takes a run as one of the SMV text of m.
+func (s *simulator) follow(run *peer.Run, m *ir.Model) (*ir.Trace, error) {
+	emitted, err := backends.Emit(s.ctx, m, backends.Options{Target: "smv"})
+	if err != nil {
+		return nil, err
+	}
+	trace, err := replay.Follow(run, m, emitted, s.meter)
+	if err == nil { // any run would fit a model of which no variable is left
+		if named, _ := emitted.Values(run.States[0]); len(named) == 0 {
+			trace, err = nil, errors.New("it names no variable of the model")
+		}
+	}
+	if err != nil && !limit.IsReached(err) {
+		err = fmt.Errorf("%w: %v", replay.ErrMisfit, err)
+	}
+	return trace, err
 }
