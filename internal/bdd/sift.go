@@ -9,13 +9,14 @@ import (
 	"slices"
 )
 
-// A sifter lists the nodes of each level, and needs no unique table but a small one for each swap.
-// Meanwhile a node's v is the level that it had at the start, and its next counts its parents, of which a root is one.
+// A sifter works on a dense copy of the live nodes. It lists those of each level, and needs no unique table but a small one for each swap.
+// A node's v is the level that it had at the start, and its next counts its parents, of which a root is one.
 type sifter struct {
-	*Manager
-	lists  [][]uint32 // by v
-	order  []Var      // by level
-	budget int64
+	Manager            // only its nodes, and their count and free list
+	homes   []uint32   // where the nodes came from
+	lists   [][]uint32 // by v
+	order   []Var      // by level
+	budget  int64
 
 	unique, changing []uint32
 }
@@ -23,8 +24,8 @@ type sifter struct {
 // Sift collects, and moves variables to where the roots need the fewest nodes, the most used first.
 // It starts on no variable after it has visited so many nodes, and returns how many it has.
 func (m *Manager) Sift(budget int64, roots ...[]Ref) (spent int64) {
-	s := &sifter{Manager: m, budget: budget}
-	s.open(slices.Concat(append(roots, m.results)...))
+	s := m.newSifter(slices.Concat(append(roots, m.results)...), budget)
+	defer m.meter.Charge(-bytesPerCopy * s.live)
 	var pairs []Var
 	for v := Var(0); int(v) < len(s.order); v += 2 {
 		if s.weight(v) > 0 {
@@ -37,56 +38,82 @@ func (m *Manager) Sift(budget int64, roots ...[]Ref) (spent int64) {
 			s.sift(slices.Index(s.order, v))
 		}
 	}
-	s.close()
+	s.close(m)
 	m.Collect(roots...)
 	return budget - s.budget
 }
 
 func (s *sifter) weight(v Var) int { return len(s.lists[v]) + len(s.lists[v+1]) }
 
-func (s *sifter) open(roots []Ref) {
-	clear(s.cache)
-	s.Collect(roots)
-	var live []uint32
-	for i, n := range s.nodes {
-		if i > 0 && s.marks[i] == s.epoch {
-			live, s.nodes[i].next = append(live, uint32(i)), 0
-			for fresh := Var(len(s.varAt)); fresh <= n.v|1; fresh++ {
-				s.levelOf, s.varAt = append(s.levelOf, fresh), append(s.varAt, fresh)
+const bytesPerCopy = 48
+
+func (m *Manager) newSifter(roots []Ref, budget int64) *sifter {
+	m.newEpoch()
+	count := 1
+	for _, f := range roots {
+		m.visit(f, func(level Var) {
+			for fresh := Var(len(m.varAt)); fresh <= level|1; fresh++ {
+				m.levelOf, m.varAt = append(m.levelOf, fresh), append(m.varAt, fresh)
 			}
+			count++
+		})
+	}
+	m.meter.Charge(bytesPerCopy * count)
+	s := &sifter{Manager: Manager{meter: m.meter, live: count}, lists: make([][]uint32, len(m.varAt)), budget: budget}
+	for i, n := range m.nodes {
+		if i > 0 && m.marks[i] == m.epoch {
+			s.lists[n.v] = append(s.lists[n.v], uint32(i))
 		}
 	}
-	s.lists = make([][]uint32, len(s.varAt))
+	s.nodes, s.homes = append(make([]node, 0, count+count/2), node{v: leaf}), make([]uint32, 1, count)
+	copies := make([]uint32, len(m.nodes))
+	refer := func(f Ref) Ref {
+		s.nodes[copies[f>>1]].next++
+		return Ref(copies[f>>1])<<1 | f&1
+	}
+	for _, list := range slices.Backward(s.lists) {
+		for j, i := range list {
+			n := m.nodes[i]
+			n = node{v: n.v, lo: refer(n.lo), hi: refer(n.hi)}
+			copies[i], list[j] = uint32(len(s.nodes)), uint32(len(s.nodes))
+			s.nodes, s.homes = append(s.nodes, n), append(s.homes, i)
+		}
+	}
+	for _, f := range roots {
+		refer(f)
+	}
 	for level := range s.lists {
 		s.order = append(s.order, Var(level))
 	}
-	for _, i := range live {
-		n := &s.nodes[i]
-		s.nodes[n.lo>>1].next++
-		s.nodes[n.hi>>1].next++
-		s.lists[n.v] = append(s.lists[n.v], i)
-	}
-	for _, f := range roots {
-		s.nodes[f>>1].next++
-	}
+	return s
 }
 
-// close gives the nodes their new levels. A collection has to follow, to link them.
-func (s *sifter) close() {
-	before := slices.Clone(s.varAt)
-	for level, old := range s.order {
-		s.varAt[level], s.levelOf[before[old]] = before[old], Var(level)
-		for _, i := range s.lists[old] {
-			s.nodes[i].v = Var(level)
+// close copies the nodes back, with their new levels. A collection has to follow, to link them.
+func (s *sifter) close(m *Manager) {
+	for i := 1; len(s.homes) < len(s.nodes); i++ {
+		if i == len(m.nodes) {
+			m.nodes, m.marks = append(m.nodes, node{}), append(m.marks, 0)
+		}
+		if m.marks[i] != m.epoch {
+			s.homes = append(s.homes, uint32(i))
 		}
 	}
-	if size := len(s.buckets); len(s.nodes) > size {
-		s.resize(1 << bits.Len(uint(len(s.nodes))))
+	home := func(f Ref) Ref { return Ref(s.homes[f>>1])<<1 | f&1 }
+	before := slices.Clone(m.varAt)
+	for level, old := range s.order {
+		m.varAt[level], m.levelOf[before[old]] = before[old], Var(level)
+		for _, i := range s.lists[old] {
+			m.nodes[s.homes[i]] = node{v: Var(level), lo: home(s.nodes[i].lo), hi: home(s.nodes[i].hi)}
+		}
+	}
+	if clear(m.cache); len(m.nodes) > len(m.buckets) {
+		m.resize(1 << bits.Len(uint(len(m.nodes))))
 	}
 }
 
 // sift takes the pair at a level towards both ends, the nearer first, for as long as the diagrams grow little.
 func (s *sifter) sift(level int) {
+	const mostGrowth = 103 // percent, of all diagrams together
 	last := len(s.order) - 2
 	best, fewest, directions := level, s.live, []int{-2, 2}
 	if 2*level > last {
@@ -102,7 +129,7 @@ func (s *sifter) sift(level int) {
 	start := level
 	for _, direction := range directions {
 		isReturning := func() bool { return (start-level)*direction > 0 }
-		for level+direction >= 0 && level+direction <= last && (isReturning() || 10*s.live <= 11*fewest) {
+		for level+direction >= 0 && level+direction <= last && (isReturning() || 100*s.live <= mostGrowth*fewest) {
 			if move(direction); s.live < fewest {
 				best, fewest = level, s.live
 			}

@@ -4,6 +4,7 @@ package control
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/modelc/modelc/internal/limit"
@@ -67,7 +68,8 @@ func (s *separator) separate(e *Edge, most int) (parts []*Edge) {
 			left, _ := way.survey()
 			total += left
 		}
-		if mean := float64(total) / float64(count); mean < least && len(ways) > 0 {
+		// The more edges there are, the smaller each has to be.
+		if mean := float64(total) / float64(count); mean < least && mean < 1.2*float64(size)*math.Pow(float64(count), -0.4) && len(ways) > 0 {
 			best, least = ways, mean
 		}
 	}

@@ -24,17 +24,36 @@ type encoding struct {
 	memories  map[*automata.Automaton][]bdd.Var // for the automata of equilibria
 	losers    map[*ir.Agent][]bdd.Var           // one bit each
 	stateBits []bdd.Var                         // all but those of choices, in increasing order
-	isChoice  []bool                            // by bdd.Var
-	isMove    map[bdd.Var]bool                  // the bits of agents' choices, if a property tells them from nature's
+	roles     []role                            // by bdd.Var
+}
+
+// A role says what a variable of the diagrams stands for.
+type role uint8
+
+const (
+	stateBit role = iota
+	twinBit       // the next value of the bit before it
+	natureBit
+	moveBit // of an agent's choice
+)
+
+func (r role) isChoice() bool { return r >= natureBit }
+
+func roleOf(v *ir.Var) role {
+	switch {
+	case v.Owner != nil:
+		return moveBit
+	case v.IsChoice():
+		return natureBit
+	}
+	return stateBit
 }
 
 func newEncoding(m *ir.Model, graph *control.Graph, library *automata.Library, meter *limit.Meter) *encoding {
 	c := &encoding{dd: bdd.New(meter), circuits: aig.NewBlaster(meter), bits: map[*ir.Var][]bdd.Var{}, inputs: map[int]bdd.Var{}}
-	isGame := isGame(m)
-	c.isMove = map[bdd.Var]bool{}
 	for _, p := range m.Properties {
 		for needed := countTemporal(p.Formula); len(c.guesses) < needed; {
-			c.guesses = append(c.guesses, c.newVar(false))
+			c.guesses = append(c.guesses, c.newVar(stateBit))
 		}
 	}
 	groups := order(m, graph)
@@ -48,17 +67,14 @@ func newEncoding(m *ir.Model, graph *control.Graph, library *automata.Library, m
 		for i := 63; i >= 0; i-- {
 			for _, v := range members {
 				if i < len(c.bits[v]) {
-					c.bits[v][i] = c.newVar(v.IsChoice())
-					if v.Owner != nil && isGame {
-						c.isMove[c.bits[v][i]] = true
-					}
+					c.bits[v][i] = c.newVar(roleOf(v))
 					c.inputs[c.circuits.Inputs(v)[i].Node()] = c.bits[v][i]
 				}
 			}
 		}
 		for _, bits := range after[place] {
 			for i := range bits {
-				bits[i] = c.newVar(false)
+				bits[i] = c.newVar(stateBit)
 			}
 		}
 	}
@@ -118,21 +134,19 @@ func countTemporal(f *ir.Formula) (most int) {
 	return most
 }
 
-func (c *encoding) newVar(choice bool) bdd.Var {
-	v := bdd.Var(len(c.isChoice))
-	if c.isChoice = append(c.isChoice, choice, choice); !choice {
+func (c *encoding) newVar(r role) bdd.Var {
+	v := bdd.Var(len(c.roles))
+	if c.roles = append(c.roles, r, twinBit); r == stateBit {
 		c.stateBits = append(c.stateBits, v)
 	}
 	return v
 }
 
-func (c *encoding) isState(v bdd.Var) bool { return !v.IsPrimed() && !c.isChoice[v] }
-
 func (c *encoding) decode(v *ir.Var, a bdd.Assignment) ir.Int {
 	return aig.Decode(v, func(i int) bool { return a[c.bits[v][i]] })
 }
 
-func (c *encoding) pick(f bdd.Ref) bdd.Assignment { return c.dd.Pick(f, len(c.isChoice)) }
+func (c *encoding) pick(f bdd.Ref) bdd.Assignment { return c.dd.Pick(f, len(c.roles)) }
 
 func primed(vars []bdd.Var) []bdd.Var {
 	twins := slices.Clone(vars)

@@ -79,7 +79,7 @@ func (g game) canForce(n *control.Node, among bdd.Ref, target set) bdd.Ref {
 func (g game) escapes(n *control.Node, target set) bdd.Ref {
 	escapes := bdd.False
 	for _, e := range n.Out {
-		escapes = g.dd.Or(escapes, g.leading(e, target[e.To.Index].Not()))
+		escapes = g.dd.Or(escapes, g.leading(e, g.dd.And(g.universe[e.To.Index], target[e.To.Index].Not())))
 	}
 	return escapes
 }

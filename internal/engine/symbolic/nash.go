@@ -150,14 +150,14 @@ func (s *space) stableRun(players []player, claim []*automata.Automaton, someMay
 		y.steps = append(y.steps, s.newStep(e, memory, updates, security))
 	}
 	start := s.graph.Nodes[0]
-	x := y.newSearch(start, s.dd.And(s.initial, s.dd.Minterm(memory, make(bdd.Assignment, len(s.isChoice)))), nil)
+	x := y.newSearch(start, s.dd.And(s.initial, s.dd.Minterm(memory, make(bdd.Assignment, len(s.roles)))), nil)
 	x.forget()
 	x.run(func(*control.Node, bdd.Ref) bool { return false })
 	fair := y.always(x.seen)
 	if !slices.ContainsFunc(fair, func(states bdd.Ref) bool { return states != bdd.False }) {
 		return nil
 	}
-	first := s.dd.And(s.initial, s.dd.Minterm(memory, make(bdd.Assignment, len(s.isChoice))))
+	first := s.dd.And(s.initial, s.dd.Minterm(memory, make(bdd.Assignment, len(s.roles))))
 	x = y.newSearch(start, first, nil)
 	var path []point
 	arrives := func(n *control.Node, gained bdd.Ref) bool {

@@ -18,10 +18,11 @@ import (
 const narrowWidth = 4
 
 type group struct {
-	members  []*ir.Var
-	merged   *group // the group that took the members over
-	selects  bool   // a member indexes a table
-	position float64
+	members                []*ir.Var
+	merged                 *group // the group that took the members over
+	isUnion                bool
+	selects                bool // a member indexes a table
+	position, pull, weight float64
 }
 
 func (g *group) root() *group {
@@ -38,7 +39,7 @@ func unite(a, b *group) *group {
 	if a, b = a.root(), b.root(); a == nil || b == nil || a == b {
 		return cmp.Or(a, b)
 	}
-	b.merged = a
+	b.merged, a.isUnion = a, true
 	return a
 }
 
@@ -66,13 +67,14 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 	for _, v := range vars {
 		o.groups[v] = &group{}
 	}
+	hosts := hostsOf(graph)
 	var uses [][]*ir.Expr // each holds expressions that meet in one constraint
 	for _, e := range graph.Edges {
 		uses = append(uses, conjuncts(e.Guard)...)
 		for _, u := range e.Updates {
 			unite(o.source(u.Var.Expr()), o.source(u.Value))
-			if v := u.Value.Var(); v != nil && v.Owner != nil {
-				unite(o.groups[u.Var], o.groups[v]) // a move that is only copied
+			if v := u.Value.Var(); v != nil && (v.Owner != nil || v.IsChoice() && hosts[v] != nil) {
+				unite(o.groups[u.Var], o.groups[v]) // a choice that is only copied
 			}
 			uses = append(uses, []*ir.Expr{u.Var.Expr(), u.Value})
 		}
@@ -93,8 +95,13 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 		}
 	}
 	var groups []*group
+	guests := map[*group][]*ir.Var{}
 	for _, v := range vars {
 		g := o.groups[v].root()
+		if host := o.groups[hosts[v]].root(); host != nil && host != g && v.Owner == nil && !isWide(v) && g == o.groups[v] && !g.isUnion {
+			guests[host], g.merged = append(guests[host], v), host
+			continue
+		}
 		if g.members == nil {
 			groups = append(groups, g)
 		}
@@ -108,7 +115,31 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 	for _, v := range graph.Outputs() {
 		o.groups[v].root().selects = o.groups[v].root().selects || v.Auxiliary
 	}
-	return byIndex(m, arrange(o.steered(declared)))
+	var seated []*group
+	for _, g := range o.steered(declared) {
+		for _, v := range guests[g] {
+			seated = append(seated, &group{members: []*ir.Var{v}, selects: g.selects})
+		}
+		seated = append(seated, g)
+	}
+	return byIndex(m, arrange(seated))
+}
+
+// hostsOf returns for each choice the variable whose value it decides, or nil unless there is just one.
+func hostsOf(graph *control.Graph) map[*ir.Var]*ir.Var {
+	hosts := map[*ir.Var]*ir.Var{}
+	for _, e := range graph.Edges {
+		for _, u := range e.Updates {
+			for _, v := range ir.Support(u.Value) {
+				if host, isRead := hosts[v]; v.IsChoice() && !isRead {
+					hosts[v] = u.Var
+				} else if isRead && host != u.Var {
+					hosts[v] = nil
+				}
+			}
+		}
+	}
+	return hosts
 }
 
 // asMet sorts groups as a walk of the constraints meets them.
@@ -283,8 +314,12 @@ func (o *orderer) source(e *ir.Expr) *group {
 	return g
 }
 
-// links returns, for each use, the groups that it joins.
+// smallLink is the most groups that a link can draw together by itself.
+const smallLink = 8
+
+// links returns, for each use, the groups that it joins. One that joins many says little, so its largest small parts count too.
 func (o *orderer) links(uses [][]*ir.Expr) (links [][]*group) {
+	var large []*ir.Expr
 	for _, use := range uses {
 		var link []*group
 		seen := map[*group]bool{nil: true}
@@ -293,21 +328,41 @@ func (o *orderer) links(uses [][]*ir.Expr) (links [][]*group) {
 				link, seen[g] = append(link, g), true
 			}
 		}
-		if len(link) > 1 {
-			links = append(links, link)
+		if links = append(links, link); len(link) > 2*smallLink {
+			large = append(large, use...)
 		}
 	}
-	return links
+	joins, isLinked := map[*ir.Expr][]*group{}, map[*ir.Expr]bool{} // of more than smallLink, only that they are more
+	ir.Walk(func(e *ir.Expr) {
+		var link []*group
+		if g := o.groups[e.Var()].root(); g != nil {
+			link = append(link, g)
+		}
+		for _, arg := range e.Args() {
+			for _, g := range joins[arg] {
+				if len(link) <= smallLink && !slices.Contains(link, g) {
+					link = append(link, g)
+				}
+			}
+		}
+		joins[e] = link
+		for _, arg := range e.Args() {
+			if len(link) > smallLink && len(joins[arg]) <= smallLink && !isLinked[arg] {
+				links, isLinked[arg] = append(links, joins[arg]), true
+			}
+		}
+	}, large...)
+	return slices.DeleteFunc(links, func(link []*group) bool { return len(link) < 2 })
 }
 
 // force moves each group to the mean centre of its links, for as long as that shortens them.
 func force(groups []*group, links [][]*group) (best []*group, shortest float64) {
-	const mostRounds = 40
+	const mostRounds, patience = 200, 8
+	lastGain := 0
 	for round := range mostRounds {
 		for i, g := range groups {
-			g.position = float64(i)
+			g.position, g.pull, g.weight = float64(i), 0, 0
 		}
-		pull, weight := map[*group]float64{}, map[*group]float64{}
 		span := 0.0
 		for _, link := range links {
 			first, last, sum := link[0].position, link[0].position, 0.0
@@ -317,15 +372,18 @@ func force(groups []*group, links [][]*group) (best []*group, shortest float64) 
 			span += last - first
 			size := float64(len(link))
 			for _, g := range link {
-				pull[g], weight[g] = pull[g]+sum/size/size, weight[g]+1/size
+				g.pull, g.weight = g.pull+sum/size/size, g.weight+1/size
 			}
 		}
-		if round > 0 && span >= shortest {
+		if round == 0 || span < shortest {
+			best, shortest, lastGain = slices.Clone(groups), span, round
+		} else if round >= lastGain+patience {
 			break
 		}
-		best, shortest = slices.Clone(groups), span
-		for g := range pull {
-			g.position = pull[g] / weight[g]
+		for _, g := range groups {
+			if g.weight > 0 {
+				g.position = g.pull / g.weight
+			}
 		}
 		slices.SortStableFunc(groups, byPosition)
 	}

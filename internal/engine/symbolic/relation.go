@@ -4,6 +4,7 @@ package symbolic
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/modelc/modelc/internal/aig"
@@ -81,25 +82,35 @@ func (c *encoding) conjuncts(circuit aig.Lit) (conjuncts []aig.Lit) {
 type piece struct {
 	f       bdd.Ref
 	support []bdd.Var
-	place   bdd.Var // the level near which it belongs
+	place   int // the level near which it belongs, or protocol
 }
+
+// protocol is the place of what restricts moves. It comes first, since most moves are not legal in most states.
+const protocol = -1
 
 func (s *space) pieces(parts []bdd.Ref) []piece {
 	pieces := make([]piece, len(parts))
 	for i, f := range parts {
 		p := piece{f: f, support: s.dd.Support(f)}
 		if j := slices.IndexFunc(p.support, bdd.Var.IsPrimed); j >= 0 {
-			p.place = s.dd.Level(p.support[j])
+			p.place = int(s.dd.Level(p.support[j]))
+		} else if slices.ContainsFunc(p.support, func(v bdd.Var) bool { return s.roles[v] == moveBit }) {
+			p.place = protocol
 		} else if f > bdd.True {
 			top, _, _ := s.dd.Top(f)
-			p.place = s.dd.Level(top)
+			p.place = int(s.dd.Level(top))
 		}
 		pieces[i] = p
 	}
 	return pieces
 }
 
-// cluster conjoins neighbouring parts while they stay small. A choice that no coalition makes is quantified once one cluster has all its readers.
+// isHidden reports whether a bit is of a choice that no coalition makes.
+func (s *space) isHidden(v bdd.Var) bool {
+	return s.roles[v] == natureBit || s.roles[v] == moveBit && !s.isGame
+}
+
+// cluster conjoins neighbouring parts while they stay small. A hidden choice is quantified once one cluster has all its readers.
 // It starts at the bottom, since conjoining upwards mostly adds nodes on top.
 func (s *space) cluster(parts []bdd.Ref) (clusters []bdd.Ref) {
 	dd, mark := s.dd, s.dd.Mark()
@@ -108,7 +119,7 @@ func (s *space) cluster(parts []bdd.Ref) (clusters []bdd.Ref) {
 	first, last := map[bdd.Var]int{}, map[bdd.Var]int{}
 	for i, p := range pieces {
 		for _, v := range p.support {
-			if s.isChoice[v] && !s.isMove[v] {
+			if s.isHidden(v) {
 				if _, isRead := first[v]; !isRead {
 					first[v] = i
 				}
@@ -146,12 +157,12 @@ func (s *space) cluster(parts []bdd.Ref) (clusters []bdd.Ref) {
 // conjoin returns one cluster for some, which is right where care holds.
 func (s *space) conjoin(care bdd.Ref, clusters []bdd.Ref) bdd.Ref {
 	var hidden []bdd.Var
-	for v := bdd.Var(0); int(v) < len(s.isChoice); v += 2 {
-		if s.isChoice[v] && !s.isMove[v] {
+	for v := bdd.Var(0); int(v) < len(s.roles); v += 2 {
+		if s.isHidden(v) {
 			hidden = append(hidden, v)
 		}
 	}
-	return s.pass(care, s.stages(s.pieces(clusters), hidden, s.isState))
+	return s.pass(care, s.stages(s.pieces(clusters), hidden, stateBit))
 }
 
 // schedule orders the clusters for each direction. It quantifies all choices but those to keep.
@@ -160,7 +171,7 @@ func (s *space) schedule(t *transition, clusters []bdd.Ref, keep map[bdd.Var]boo
 	var shared, old, fresh []bdd.Var
 	for _, p := range pieces {
 		for _, v := range p.support {
-			if s.isChoice[v] && !keep[v] {
+			if s.roles[v].isChoice() && !keep[v] {
 				if readers[v]++; readers[v] == 2 {
 					shared = append(shared, v)
 				}
@@ -182,25 +193,28 @@ func (s *space) schedule(t *transition, clusters []bdd.Ref, keep map[bdd.Var]boo
 	if len(pieces) == 1 && s.dd.Size(r.inputs) <= len(t.inputs) {
 		return &relation{whole: s.dd.And(pieces[0].f, r.inputs)}
 	}
-	r.forward = s.stages(pieces, append(old, shared...), s.isState)
-	r.backward = s.stages(pieces, append(fresh, shared...), bdd.Var.IsPrimed)
+	r.forward = s.stages(pieces, append(old, shared...), stateBit)
+	r.backward = s.stages(pieces, append(fresh, shared...), twinBit)
 	return r
 }
 
 // stages takes next the cluster that does most to let some variables die, for the fewest that it brings in.
-// Those that isGiven accepts are in the set from the start.
-func (s *space) stages(pieces []piece, dying []bdd.Var, isGiven func(bdd.Var) bool) (stages []stage) {
-	readers, dies, isIn := make([]int, len(s.isChoice)), make([]bool, len(s.isChoice)), make([]bool, len(s.isChoice))
+// The bits of the given role are in the set from the start.
+func (s *space) stages(pieces []piece, dying []bdd.Var, given role) (stages []stage) {
+	readers, dies, isIn := make([]int, len(s.roles)), make([]bool, len(s.roles)), make([]bool, len(s.roles))
 	for _, v := range dying {
 		dies[v] = true
 	}
 	for _, p := range pieces {
 		for _, v := range p.support {
 			readers[v]++
-			isIn[v] = isGiven(v)
+			isIn[v] = s.roles[v] == given
 		}
 	}
 	gain := func(p piece) (sum float64) {
+		if given == stateBit && p.place == protocol {
+			return math.Inf(1)
+		}
 		for _, v := range p.support {
 			if dies[v] {
 				sum += 1 / float64(readers[v])
@@ -239,6 +253,6 @@ func (s *space) relateInputs(t *transition, keep map[bdd.Var]bool) *relation {
 	for i, equation := range s.equations(t.inputs, bdd.True) {
 		inputs, twins = s.dd.And(inputs, equation), append(twins, t.inputs[i].bit.Primed())
 	}
-	hidden := slices.DeleteFunc(s.dd.Support(inputs), func(v bdd.Var) bool { return !s.isChoice[v] || keep[v] })
+	hidden := slices.DeleteFunc(s.dd.Support(inputs), func(v bdd.Var) bool { return !s.roles[v].isChoice() || keep[v] })
 	return &relation{inputs: s.dd.Exists(inputs, s.dd.Cube(hidden)), inputCube: s.dd.Cube(twins)}
 }

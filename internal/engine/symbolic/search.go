@@ -78,8 +78,8 @@ func (x *search) loop(n *control.Node, from bdd.Ref, inspect func(*control.Node,
 	if from == all {
 		gains = x.seen
 	}
-	for i, e := range n.Loops {
-		if stop = x.follow(e, from, stop, inspect); isChaining && i < len(n.Loops)-1 {
+	for _, e := range n.Loops {
+		if stop = x.follow(e, from, stop, inspect); isChaining && len(n.Loops) > 1 {
 			from = x.dd.Or(from, x.inside(n, gains[n.Index]))
 		}
 		x.dd.Release(mark, from)

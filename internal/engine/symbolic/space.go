@@ -25,6 +25,7 @@ type space struct {
 	graph   *control.Graph
 	meter   *limit.Meter
 	options Options
+	isGame  bool // a property tells agents apart
 
 	building    construction
 	transitions []*transition
@@ -59,7 +60,7 @@ type Options struct {
 
 // Open returns the space of a model, to which it adds expressions.
 func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
-	options.ClusterSize = cmp.Or(options.ClusterSize, 2500)
+	options.ClusterSize = cmp.Or(options.ClusterSize, 1000)
 	graph := control.Unfold(m, cmp.Or(options.MaxEdges, 500_000), meter)
 	// The states are wanted as they are to be counted, and to read a strategy from.
 	if len(m.Properties) > 0 && !isGame(m) {
@@ -72,7 +73,7 @@ func Open(m *ir.Model, options Options, meter *limit.Meter) engine.Space {
 	library := automata.NewLibrary(meter)
 	graph.Separate(cmp.Or(options.SmallestSeparated, 21), meter)
 	s := &space{
-		encoding: newEncoding(m, graph, library, meter), model: m, graph: graph, meter: meter, options: options,
+		encoding: newEncoding(m, graph, library, meter), model: m, graph: graph, meter: meter, options: options, isGame: isGame(m),
 		transitions: make([]*transition, len(graph.Edges)), conditions: map[*ir.Expr]*condition{}, labels: map[*ir.Formula]set{},
 		rings: map[*ir.Formula][][]ring{}, automata: library, solutions: map[*ir.Formula]*parity.Solution[set]{},
 		sifting: siftPolicy{rate: firstRate}, threats: map[player]threat{}, equilibria: map[*ir.Formula]*ir.Trace{},
@@ -89,7 +90,7 @@ func isGame(m *ir.Model) bool {
 
 func (s *space) initialStates() bdd.Ref {
 	var fixed []bdd.Var
-	values, inType := make(bdd.Assignment, len(s.isChoice)), bdd.True
+	values, inType := make(bdd.Assignment, len(s.roles)), bdd.True
 	for _, v := range s.graph.Data {
 		if v.Init == nil {
 			circuit := s.circuits.InType(v)

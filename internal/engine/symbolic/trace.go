@@ -16,7 +16,7 @@ type point struct {
 }
 
 func (s *space) point(state ir.Valuation) point {
-	p := point{node: s.graph.NodeOf(state), bits: make(bdd.Assignment, len(s.isChoice))}
+	p := point{node: s.graph.NodeOf(state), bits: make(bdd.Assignment, len(s.roles))}
 	for _, v := range s.graph.Data {
 		s.assign(p.bits, v, state[v.Index()])
 	}

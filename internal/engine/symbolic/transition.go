@@ -20,13 +20,14 @@ type transition struct {
 	inputs     []bitWrite
 	inputTypes aig.Lit
 
-	parts    []bdd.Ref // of the clusters, if another order may let them be joined better
-	order    int       // how many orders there had been when they were joined
-	clusters []bdd.Ref // right on all reachable states, with all moves still in them; nil if that was too costly so far
-	relation *relation // of the clusters
-	exact    account   // of building relations for single sets of states, and of the attempts at an exact one
-	whole    account   // of images in stages, and of the attempts at one cluster
-	images   int64     // in stages
+	parts      []bdd.Ref // of the clusters, if another order may let them be joined better
+	order      int       // how many orders there had been when they were joined
+	clusters   []bdd.Ref // right on all reachable states, with all moves still in them; nil if that was too costly so far
+	relation   *relation // of the clusters
+	exact      account   // of building relations for single sets of states, and of the attempts at an exact one
+	whole      account   // of images in stages, and of the attempts at one cluster
+	isConfined bool      // an attempt on the reachable states has finished
+	images     int64     // in stages
 }
 
 // An account weighs what doing without something has cost against the attempts to build it.
@@ -135,7 +136,7 @@ func (t *transition) appendRefs(refs []bdd.Ref) []bdd.Ref {
 func (s *space) apply(e *control.Edge, current func() *relation, image func(*transition, *relation) bdd.Ref) (result bdd.Ref) {
 	for t := s.transition(e); ; {
 		r := current()
-		if len(t.clusters) < 2 {
+		if t.clusters == nil || len(t.clusters) == 1 && (t.isConfined || s.universe == nil) {
 			return image(t, r)
 		}
 		t.whole.budget = max(t.whole.budget, firstBudget)
@@ -152,7 +153,11 @@ func (s *space) apply(e *control.Edge, current func() *relation, image func(*tra
 				care = s.universe[e.From.Index]
 			}
 			whole := s.conjoin(care, t.clusters)
-			if int64(s.dd.Size(whole)) <= t.whole.spent/(t.images+1) {
+			most := t.whole.spent / (t.images + 1)
+			if t.isConfined = s.universe != nil; len(t.clusters) == 1 {
+				most = int64(s.dd.Size(t.clusters[0]))
+			}
+			if int64(s.dd.Size(whole)) <= most {
 				s.adopt(t, []bdd.Ref{whole})
 			}
 		})

@@ -47,10 +47,13 @@ func (s *space) collect() {
 
 // sift does so if the diagrams have doubled or much time has passed, and enough is saved up to move some variables.
 func (s *space) sift(roots []bdd.Ref) {
-	const fewestNodes, fewestVisits = 1500, 40 // for each node
+	const fewestNodes, fewestVisits = 1500, 20 // for each node
 	p, before := &s.sifting, s.dd.Live()
 	p.collections++
 	credit := int64(p.rate * float64(s.dd.Work()-p.work))
+	if before > 2*p.size && p.rate >= firstRate/2 && before > 3*fewestNodes && s.building.outputs != nil {
+		credit = max(credit, int64(3*fewestVisits*before)) // they may be about to explode, and it is cheapest now
+	}
 	isDue := before > fewestNodes && credit > fewestVisits*int64(before) && (before > 2*p.size || credit > 2*p.cost)
 	if !isDue && !(s.options.OftenSift && p.collections&(p.collections-1) == 0) {
 		return
@@ -58,7 +61,7 @@ func (s *space) sift(roots []bdd.Ref) {
 	p.cost = s.dd.Sift(credit+1, roots)
 	if p.size, p.work = s.dd.Live(), s.dd.Work(); 4*p.size < 3*before {
 		p.rate, p.orders = min(2*p.rate, mostRate), p.orders+1
-	} else {
+	} else if 10*p.size > 9*before {
 		p.rate = max(p.rate/2, leastRate)
 	}
 }
