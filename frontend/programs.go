@@ -23,7 +23,7 @@ type lowering struct {
 
 var (
 	fromC   = lowering{func(in input) (pdl.Unit, error) { return minic.Lower(in.ctx, in.name, in.data, in.forC()) }, true}
-	fromPDL = lowering{func(in input) (pdl.Unit, error) { return pdl.Parse(in.name, in.data) }, true}
+	fromPDL = lowering{func(in input) (pdl.Unit, error) { return pdl.Parse(in.ctx, in.name, in.data) }, true}
 
 	fromSmacco = lowering{lower: func(in input) (pdl.Unit, error) {
 		return smacco.Lower(in.ctx, in.name, in.data, smacco.Options{Semantics: in.SmaccoSemantics})

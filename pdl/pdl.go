@@ -20,13 +20,13 @@ import (
 type Unit = syntax.Unit
 
 // Parse reads a .pdl file. The name is used in positions and names the model.
-func Parse(name string, data []byte) (unit Unit, err error) {
+func Parse(ctx context.Context, name string, data []byte) (unit Unit, err error) {
 	defer limit.Catch(&err)
 	source, err := diag.Decode(name, data)
 	if err != nil {
 		return Unit{}, err
 	}
-	return syntax.Seal(syntax.ParseFile(source)), nil
+	return syntax.Seal(syntax.ParseFile(source, limit.NewMeter(ctx, 0))), nil
 }
 
 // A Compiled unit is a model that knows how to tell its traces in source lines and calls.

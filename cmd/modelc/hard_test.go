@@ -159,6 +159,7 @@ func TestHugeModelsGetAVerdictOrARefusal(t *testing.T) {
 		{"define.c", "int a[N];", "length must be from 1 to 1000000"},
 		{"forall.c", counter + "AG forall(i in 0..10000000000 : x != i + 256)", holds},
 		{"exists.c", counter + "F exists(i in 0..10000000000 : G x != i)", "more than 1000000 operators"},
+		{"long.pdl", strings.Repeat(";", 10_000_001), "more than 10000000 tokens"},
 		{"array.pdl", "var a[1000000][1000000] : bool; program main { skip }", "more than 1000000 variables"},
 		{"sum.wcgs", "const N = 1; agent a wallet sum(i in 0..10000000000 : i);", "more than 1000000 copies"},
 		{"agents.wcgs", "const N = 1; agent a[1..N] wallet 1;", "more than 1000000 copies"},

@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
 )
 
 const (
@@ -39,8 +40,9 @@ type scanner struct {
 	pos  lexer.Position
 	// freeNames lets double quotes hold any text, with Go's escapes.
 	freeNames bool
-	last      string // the value of the token before
-	depth     int    // of brackets: the parser would refuse them too, but only once the whole text is in tokens
+	last      string       // the value of the token before
+	depth     int          // of brackets: the parser would refuse them too, but only once the whole text is in tokens
+	meter     *limit.Meter // nil for a single property
 }
 
 func (s *scanner) advance(bytes int) {
@@ -59,6 +61,9 @@ func (s *scanner) fail(format string, args ...any) {
 
 func (s *scanner) take(kind lexer.TokenType, value string, bytes int) (lexer.Token, error) {
 	token := lexer.Token{Type: kind, Value: value, Pos: s.pos}
+	if s.meter != nil {
+		s.meter.Tick()
+	}
 	switch s.last = value; value {
 	case "(", "[", "{":
 		if s.depth++; s.depth > diag.MaxNesting {
@@ -129,6 +134,19 @@ func (s *scanner) Next() (lexer.Token, error) {
 		s.fail("%s", diag.DescribeStray(r))
 	}
 	return s.take(punctToken, rest[:1], 1)
+}
+
+// refuseIfTooLong counts the tokens on a copy of the scanner, since storing too many would exhaust the memory.
+func (s scanner) refuseIfTooLong() {
+	const most = 10_000_000
+	for count := 0; len(s.text)-s.pos.Offset > most-count; count++ {
+		if token, _ := s.Next(); token.EOF() {
+			return
+		}
+		if count == most {
+			s.fail("the text has more than %d tokens", most)
+		}
+	}
 }
 
 // namesProperty reports whether a text starts with the name of a property, which may be any in every dialect.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/num"
 	"github.com/modelc/modelc/ir"
 )
@@ -86,8 +87,8 @@ func byHand[Node any](p *Parser, rule func() Node) participle.Option {
 }
 
 // ParseFile reads a .pdl file. It panics with a *diag.Error, for limit.Catch.
-func ParseFile(source *diag.File) *File {
-	p := NewParser(source, Dialect{})
+func ParseFile(source *diag.File, meter *limit.Meter) *File {
+	p := NewParser(source, Dialect{}, meter)
 	grammar := participle.MustBuild[declarationRule](participle.Lexer(tokenNames{}), participle.UseLookahead(0),
 		byHand(p, func() exprNode { return p.Expr() }),
 		byHand(p, func() bodyNode { return body{p.choice(), p.Pos()} }),
@@ -228,12 +229,12 @@ func (p *Parser) Property() *Property {
 // ParseProperty reads "[name:] formula" from text, which stands in file at start.
 // It panics with a *diag.Error, for limit.Catch.
 func ParseProperty(file *diag.File, text string, start diag.Pos) *Property {
-	return newParser(file, text, start, Dialect{}).wholeProperty()
+	return newParser(file, text, start, Dialect{}, nil).wholeProperty()
 }
 
 // ParseProperty is the function of that name, for a model whose names are in Unicode's composed form.
 func (d Dialect) ParseProperty(file *diag.File, text string, start diag.Pos) *Property {
-	return newParser(file, norm.NFC.String(text), start, d).wholeProperty()
+	return newParser(file, norm.NFC.String(text), start, d, nil).wholeProperty()
 }
 
 func (p *Parser) wholeProperty() *Property {

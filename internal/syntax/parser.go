@@ -6,6 +6,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
 )
 
 // A Dialect is what a language changes in the common syntax.
@@ -30,12 +31,14 @@ type Parser struct {
 }
 
 // NewParser starts on a whole file.
-func NewParser(file *diag.File, dialect Dialect) *Parser {
-	return newParser(file, file.Text, file.Start(), dialect)
+func NewParser(file *diag.File, dialect Dialect, meter *limit.Meter) *Parser {
+	return newParser(file, file.Text, file.Start(), dialect, meter)
 }
 
-func newParser(file *diag.File, text string, start diag.Pos, dialect Dialect) *Parser {
-	tokens, err := lexer.Upgrade(&scanner{file: file, text: text, pos: lexer.Position{Line: start.Line(), Column: start.Column()}, freeNames: dialect.FreeNames})
+func newParser(file *diag.File, text string, start diag.Pos, dialect Dialect, meter *limit.Meter) *Parser {
+	s := scanner{file: file, text: text, pos: lexer.Position{Line: start.Line(), Column: start.Column()}, freeNames: dialect.FreeNames, meter: meter}
+	s.refuseIfTooLong()
+	tokens, err := lexer.Upgrade(&s)
 	if err != nil {
 		diag.Fail(start, "%v", err)
 	}

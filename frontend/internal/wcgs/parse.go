@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/modelc/modelc/internal/diag"
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/syntax"
 )
 
@@ -104,8 +105,8 @@ type file struct {
 
 type parser struct{ *syntax.Parser }
 
-func parse(source *diag.File) *file {
-	p, f := parser{syntax.NewParser(source, Dialect)}, &file{start: source.Start()}
+func parse(source *diag.File, meter *limit.Meter) *file {
+	p, f := parser{syntax.NewParser(source, Dialect, meter)}, &file{start: source.Start()}
 	p.Version("wcgs", version)
 	for order := 0; !p.AtEnd(); order++ {
 		pos := p.Pos()

@@ -53,7 +53,7 @@ type context struct {
 
 // Read panics with a *diag.Error, for limit.Catch. The defines replace the values of constants.
 func Read(source *diag.File, defines map[string]string, meter *limit.Meter) *Game {
-	f, m := parse(source), ir.New(diag.Stem(source.Name))
+	f, m := parse(source, meter), ir.New(diag.Stem(source.Name))
 	g := &Game{Model: m, Scope: semantics.NewScope(m, meter), Properties: f.properties, b: m.Builder(), names: map[string]*entity{}, enums: map[*name]*ir.Type{}, playerOf: map[*ir.Var]*player{}}
 	s := g.Scope
 	s.Read, s.Strict, s.TriesEmpty, s.CheckBinding = g.read, true, true, g.refuseTaken // and it is total, since all can idle
