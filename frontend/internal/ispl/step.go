@@ -133,7 +133,7 @@ func (s *System) runOne(a *agent, choiceName string, rules []rule) {
 	var targets []*ir.Var
 	arms := map[*ir.Var][]guarded.Arm{}
 	for i, r := range rules {
-		if misfit := s.b.Not(r.fits); !misfit.IsFalse() && s.prover.MayHold(append(protocolsOf(r.guard), misfit, r.guard)...) {
+		if misfit := s.b.Not(r.fits); !misfit.IsFalse() && s.prover.MayHold(append([]*ir.Expr{misfit, r.guard}, protocolsOf(r.guard)...)...) {
 			s.hazards = append(s.hazards, &hazard{when: s.b.And(runs[i], misfit), pos: r.pos})
 		}
 		for _, w := range r.writes {

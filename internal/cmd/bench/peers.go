@@ -53,25 +53,28 @@ func peerSpeed(b bench) error {
 	if err != nil {
 		return err
 	}
-	var ours, theirs []float64
-	for _, s := range all {
-		fmt.Printf("| model | modelc | memory | %s | memory | modelc / %[1]s |\n|---|---|---|---|---|---|\n", s.name)
-		var ratios []float64
+	var curves []curve
+	for i, s := range all {
+		fmt.Printf("| model | modelc | memory | %s | memory | modelc / %[1]s | in memory |\n|---|---|---|---|---|---|---|\n", s.name)
+		var ratios, sizes, ours, theirs []float64
 		for _, in := range s.instances {
 			our, their, err := b.compare(s.rival, in)
 			if err != nil {
 				return fmt.Errorf("%s: %w", in.path, err)
 			}
 			ratio := our.time.Seconds() / their.time.Seconds()
-			fmt.Printf("| %s | %s | %s | %.3f |\n", diag.Stem(in.path), our.cells(), their.cells(), ratio)
-			ratios, ours, theirs = append(ratios, ratio), our.addTo(ours), their.addTo(theirs)
+			size := float64(our.megabytes) / float64(max(their.megabytes, 1))
+			fmt.Printf("| %s | %s | %s | %.3f | %.2f |\n", diag.Stem(in.path), our.cells(), their.cells(), ratio, size)
+			ratios, sizes, ours, theirs = append(ratios, ratio), append(sizes, size), our.addTo(ours), their.addTo(theirs)
 		}
-		fmt.Printf("| geometric mean | | | | | %.4f |\n\n", geometricMean(ratios))
+		fmt.Printf("| geometric mean | | | | | %.4f | %.2f |\n\n", geometricMean(ratios), geometricMean(sizes))
+		colour := colours[i%len(colours)]
+		curves = append(curves, curve{s.name, colour, true, theirs}, curve{"modelc on its files", colour, false, ours})
 	}
 	if len(b.operands) < 2 {
 		return nil
 	}
-	return os.WriteFile(b.operands[1], cactus(curve{"modelc", "#0b62a4", ours}, curve{"the peers", "#c2410c", theirs}), 0o644)
+	return os.WriteFile(b.operands[1], cactus(curves...), 0o644)
 }
 
 // compare runs both tools on an instance. If both finish, they must agree.

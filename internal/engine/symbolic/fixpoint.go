@@ -102,6 +102,7 @@ func (y system) chainBack(n *control.Node, among, to bdd.Ref) bdd.Ref {
 	for _, e := range slices.Backward(n.Loops) {
 		to = y.dd.Or(to, y.before(e, among, to))
 		y.dd.Release(mark, to)
+		y.tidy()
 	}
 	return to
 }

@@ -1,11 +1,8 @@
 package symbolic
 
-// This file finds a variable order from the model's structure. Words that are added, compared or copied
-// to each other form a group, whose bits are interleaved. Groups that are used together are then
-// drawn together as in "FORCE: A Fast and Easy-To-Implement Variable-Ordering Heuristic".
+// This file finds a variable order from the model's structure: groups of variables are drawn together, and what decides is put above.
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 
@@ -13,40 +10,6 @@ import (
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/ir"
 )
-
-// narrowWidth is the most bits that a variable can have and still be cheap to relate to others from a distance.
-const narrowWidth = 4
-
-type group struct {
-	members                []*ir.Var
-	merged                 *group // the group that took the members over
-	isUnion                bool
-	selects                bool // a member indexes a table
-	position, pull, weight float64
-}
-
-func (g *group) root() *group {
-	for g != nil && g.merged != nil {
-		if g.merged.merged != nil {
-			g.merged = g.merged.merged
-		}
-		g = g.merged
-	}
-	return g
-}
-
-func unite(a, b *group) *group {
-	if a, b = a.root(), b.root(); a == nil || b == nil || a == b {
-		return cmp.Or(a, b)
-	}
-	b.merged, a.isUnion = a, true
-	return a
-}
-
-func width(v *ir.Var) int {
-	width, _ := v.Type.Values().Bits()
-	return width
-}
 
 type orderer struct {
 	groups    map[*ir.Var]*group
@@ -94,68 +57,18 @@ func order(m *ir.Model, graph *control.Graph) [][]*ir.Var {
 			o.source(e)
 		}
 	}
-	var groups []*group
-	guests := map[*group][]*ir.Var{}
-	for _, v := range vars {
-		g := o.groups[v].root()
-		if host := o.groups[hosts[v]].root(); host != nil && host != g && v.Owner == nil && !isWide(v) && g == o.groups[v] && !g.isUnion {
-			guests[host], g.merged = append(guests[host], v), host
-			continue
-		}
-		if g.members == nil {
-			groups = append(groups, g)
-		}
-		g.members, g.selects = append(g.members, v), g.selects || o.groups[v].selects
-	}
-	links := o.links(uses)
-	declared, span := force(groups, links)
-	if met, shorter := force(o.asMet(groups, uses), links); shorter < span {
-		declared = met
-	}
 	for _, v := range graph.Outputs() {
-		o.groups[v].root().selects = o.groups[v].root().selects || v.Auxiliary
+		o.groups[v].selects = o.groups[v].selects || v.Auxiliary
 	}
 	var seated []*group
-	for _, g := range o.steered(declared) {
-		for _, v := range guests[g] {
+	for _, g := range o.steered(o.shortest(o.gather(vars, hosts), uses)) {
+		for _, v := range g.guests {
 			seated = append(seated, &group{members: []*ir.Var{v}, selects: g.selects})
 		}
 		seated = append(seated, g)
 	}
 	return byIndex(m, arrange(seated))
 }
-
-// hostsOf returns for each choice the variable whose value it decides, or nil unless there is just one.
-func hostsOf(graph *control.Graph) map[*ir.Var]*ir.Var {
-	hosts := map[*ir.Var]*ir.Var{}
-	for _, e := range graph.Edges {
-		for _, u := range e.Updates {
-			for _, v := range ir.Support(u.Value) {
-				if host, isRead := hosts[v]; v.IsChoice() && !isRead {
-					hosts[v] = u.Var
-				} else if isRead && host != u.Var {
-					hosts[v] = nil
-				}
-			}
-		}
-	}
-	return hosts
-}
-
-// asMet sorts groups as a walk of the constraints meets them.
-func (o *orderer) asMet(groups []*group, uses [][]*ir.Expr) []*group {
-	for _, g := range groups {
-		g.position = 0
-	}
-	for i, v := range slices.Backward(ir.Support(slices.Concat(uses...)...)) {
-		if g := o.groups[v].root(); g != nil {
-			g.position = float64(i)
-		}
-	}
-	return slices.SortedStableFunc(slices.Values(groups), byPosition)
-}
-
-func byPosition(a, b *group) int { return cmp.Compare(a.position, b.position) }
 
 // steered lifts each narrow group above the words among which it chooses.
 func (o *orderer) steered(groups []*group) []*group {
@@ -181,29 +94,6 @@ func (o *orderer) steered(groups []*group) []*group {
 		lift(s.condition, s.words.root())
 	}
 	return slices.SortedStableFunc(slices.Values(groups), byPosition)
-}
-
-func isWide(v *ir.Var) bool { return width(v) > narrowWidth }
-
-// uniteModules puts a move with the flags that it alone sets, if it sets nothing else.
-func (o *orderer) uniteModules(m *ir.Model) {
-	if len(m.Agents) == 0 {
-		return
-	}
-	flags, isShared := map[*ir.Var][]*ir.Var{}, map[*ir.Var]bool{}
-	for _, v := range m.Vars {
-		choices := slices.DeleteFunc(ir.Support(v.Next), func(read *ir.Var) bool { return !read.IsChoice() })
-		for _, choice := range choices {
-			flags[choice], isShared[choice] = append(flags[choice], v), isShared[choice] || len(choices) > 1 || v.Type != ir.Bool()
-		}
-	}
-	for _, choice := range m.Choices {
-		if choice.Owner != nil && !isShared[choice] {
-			for _, v := range flags[choice] {
-				unite(o.groups[choice], o.groups[v])
-			}
-		}
-	}
 }
 
 // arrange puts first what decides most. A table is small only below its index, and a step only below the move that
@@ -280,112 +170,4 @@ func conjuncts(e *ir.Expr) (parts [][]*ir.Expr) {
 	}
 	split(e)
 	return parts
-}
-
-// source unites the wide variables that meet in e, and returns the group of those that flow into its value.
-func (o *orderer) source(e *ir.Expr) *group {
-	if v := e.Var(); v != nil && isWide(v) {
-		return o.groups[v]
-	}
-	if g, known := o.sources[e]; known || len(e.Args()) == 0 {
-		return g
-	}
-	var g *group
-	op := e.Op()
-	for i, arg := range e.Args() {
-		steers := i == 0 && (op == ir.OpIte || op == ir.OpSwitch) || i == 1 && (op == ir.OpShl || op == ir.OpShr)
-		if from := o.source(arg); !steers {
-			g = unite(g, from)
-		} else if op != ir.OpIte {
-			for _, v := range ir.Support(arg) {
-				if index := o.groups[v]; index != nil {
-					index.selects = true
-				}
-			}
-		}
-	}
-	if e.Sort() == ir.Bool() {
-		g = nil
-	}
-	if op == ir.OpIte && g != nil {
-		o.steerings = append(o.steerings, steering{e.Args()[0], g})
-	}
-	o.sources[e] = g
-	return g
-}
-
-// smallLink is the most groups that a link can draw together by itself.
-const smallLink = 8
-
-// links returns, for each use, the groups that it joins. One that joins many says little, so its largest small parts count too.
-func (o *orderer) links(uses [][]*ir.Expr) (links [][]*group) {
-	var large []*ir.Expr
-	for _, use := range uses {
-		var link []*group
-		seen := map[*group]bool{nil: true}
-		for _, v := range ir.Support(use...) {
-			if g := o.groups[v].root(); !seen[g] {
-				link, seen[g] = append(link, g), true
-			}
-		}
-		if links = append(links, link); len(link) > 2*smallLink {
-			large = append(large, use...)
-		}
-	}
-	joins, isLinked := map[*ir.Expr][]*group{}, map[*ir.Expr]bool{} // of more than smallLink, only that they are more
-	ir.Walk(func(e *ir.Expr) {
-		var link []*group
-		if g := o.groups[e.Var()].root(); g != nil {
-			link = append(link, g)
-		}
-		for _, arg := range e.Args() {
-			for _, g := range joins[arg] {
-				if len(link) <= smallLink && !slices.Contains(link, g) {
-					link = append(link, g)
-				}
-			}
-		}
-		joins[e] = link
-		for _, arg := range e.Args() {
-			if len(link) > smallLink && len(joins[arg]) <= smallLink && !isLinked[arg] {
-				links, isLinked[arg] = append(links, joins[arg]), true
-			}
-		}
-	}, large...)
-	return slices.DeleteFunc(links, func(link []*group) bool { return len(link) < 2 })
-}
-
-// force moves each group to the mean centre of its links, for as long as that shortens them.
-func force(groups []*group, links [][]*group) (best []*group, shortest float64) {
-	const mostRounds, patience = 200, 8
-	lastGain := 0
-	for round := range mostRounds {
-		for i, g := range groups {
-			g.position, g.pull, g.weight = float64(i), 0, 0
-		}
-		span := 0.0
-		for _, link := range links {
-			first, last, sum := link[0].position, link[0].position, 0.0
-			for _, g := range link {
-				first, last, sum = min(first, g.position), max(last, g.position), sum+g.position
-			}
-			span += last - first
-			size := float64(len(link))
-			for _, g := range link {
-				g.pull, g.weight = g.pull+sum/size/size, g.weight+1/size
-			}
-		}
-		if round == 0 || span < shortest {
-			best, shortest, lastGain = slices.Clone(groups), span, round
-		} else if round >= lastGain+patience {
-			break
-		}
-		for _, g := range groups {
-			if g.weight > 0 {
-				g.position = g.pull / g.weight
-			}
-		}
-		slices.SortStableFunc(groups, byPosition)
-	}
-	return best, shortest
 }

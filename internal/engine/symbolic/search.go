@@ -83,6 +83,7 @@ func (x *search) loop(n *control.Node, from bdd.Ref, inspect func(*control.Node,
 			from = x.dd.Or(from, x.inside(n, gains[n.Index]))
 		}
 		x.dd.Release(mark, from)
+		x.tidy()
 	}
 	return stop
 }

@@ -52,7 +52,7 @@ func (s *space) sift(roots []bdd.Ref) {
 	p.collections++
 	credit := int64(p.rate * float64(s.dd.Work()-p.work))
 	if before > 2*p.size && p.rate >= firstRate/2 && before > 3*fewestNodes && s.building.outputs != nil {
-		credit = max(credit, int64(3*fewestVisits*before)) // they may be about to explode, and it is cheapest now
+		credit = max(credit, int64(3*fewestVisits*before)) // a circuit explodes faster than credit is saved up
 	}
 	isDue := before > fewestNodes && credit > fewestVisits*int64(before) && (before > 2*p.size || credit > 2*p.cost)
 	if !isDue && !(s.options.OftenSift && p.collections&(p.collections-1) == 0) {
