@@ -55,7 +55,7 @@ func (s *separator) separate(e *Edge, most int) (parts []*Edge) {
 	}
 	size, selectors := e.survey()
 	var best []*Edge
-	least := 0.8 * float64(size)
+	least := float64(size)
 	for _, choice := range selectors[:min(len(selectors), mostCandidates)] {
 		count := choice.Type.Values().Size().Index()
 		if count > most || s.fuel < count*size {
@@ -68,8 +68,7 @@ func (s *separator) separate(e *Edge, most int) (parts []*Edge) {
 			left, _ := way.survey()
 			total += left
 		}
-		// The more edges there are, the smaller each has to be.
-		if mean := float64(total) / float64(count); mean < least && mean < 1.2*float64(size)*math.Pow(float64(count), -0.4) && len(ways) > 0 {
+		if mean := float64(total) / float64(count); mean < least && mean < worthwhile(count)*float64(size) && len(ways) > 0 {
 			best, least = ways, mean
 		}
 	}
@@ -81,6 +80,9 @@ func (s *separator) separate(e *Edge, most int) (parts []*Edge) {
 	}
 	return parts
 }
+
+// worthwhile returns the share of an edge's size that so many alternatives may have on average. The more there are, the smaller each has to be.
+func worthwhile(count int) float64 { return min(max(1.2*math.Pow(float64(count), -0.4), 0.4), 0.8) }
 
 // alternatives returns an edge for each value of a choice that the guard may allow.
 func (g *Graph) alternatives(e *Edge, choice *ir.Var) (ways []*Edge) {
