@@ -94,7 +94,7 @@ func (x *pdr) block(bad *obligation) *obligation {
 				heap.Push(&todo, &obligation{states, o.level - 1, o.distance + 1, inputs, o})
 				continue
 			}
-			level = x.learn(core, o.level, mostCTGDepth)
+			level = x.learn(core, o.level)
 		}
 		// It will have to be blocked in the later frames too, and trying that now finds long counterexamples early.
 		if heap.Pop(&todo); level < x.last() {
