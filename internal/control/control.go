@@ -18,9 +18,10 @@ type Graph struct {
 	Nodes    []*Node   // in reverse postorder, so the initial one is first
 	Edges    []*Edge
 
-	model *ir.Model
-	byKey map[string]*Node
-	subst *subst.Substitution
+	model  *ir.Model
+	byKey  map[string]*Node
+	places *placeTree // once it is needed
+	subst  *subst.Substitution
 }
 
 // A Node is a place in the program, with its call stack.

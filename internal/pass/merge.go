@@ -157,7 +157,7 @@ func (g *merger) mustEndStep(e *control.Edge) bool {
 			return true
 		}
 	}
-	return e.To.Index <= e.From.Index
+	return e.ClosesLoop()
 }
 
 // declare gives out its variables, its initial states and its properties.

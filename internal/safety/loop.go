@@ -17,11 +17,11 @@ type loop struct {
 
 func (r *Reduction) newLoop() *loop {
 	m, b := r.Model, r.Model.Builder()
-	// A fair loop can be entered where a constraint holds. So a contract is saved only between calls, and its calls can be merged.
-	mayStart := b.Bool(true)
-	if len(m.Fairness) > 0 && !slices.ContainsFunc(ir.Support(m.Fairness[0]), (*ir.Var).IsChoice) {
-		mayStart = m.Fairness[0]
-	}
+	// Every loop passes the head of one in the program. If states are saved and compared only there, the steps between can be merged.
+	const mostEdges = 200_000
+	mayStart := control.Unfold(m, mostEdges, r.meter).Among(func(n *control.Node) bool {
+		return slices.ContainsFunc(n.In, (*control.Edge).ClosesLoop)
+	})
 	l := &loop{isSaved: r.flag(r.prefix, "saved", false)}
 	l.saves = b.And(mayStart, b.Not(l.isSaved.Expr()), m.AddChoice(r.prefix, "save", ir.Bool()).Expr())
 	l.isSaved.Next, r.loop = b.Or(l.isSaved.Expr(), l.saves), l

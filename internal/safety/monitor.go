@@ -19,13 +19,17 @@ type monitor struct {
 	isSound  *ir.Var // no claim on an atom was wrong so far
 	debts    []*ir.Var
 	promises []*ir.Expr
-	mayLast  bool // some debt need never be paid
 }
 
 // A claim says that a formula has a value on the path from here.
 type claim struct {
 	formula *ir.Formula
 	value   bool
+}
+
+// isPromise tells, of claims on F, G, U and R, those that must be met some day from those that may last for ever.
+func (c claim) isPromise() bool {
+	return c.value == (c.formula.Op() == ir.Eventually || c.formula.Op() == ir.Until)
 }
 
 // newMonitor returns the monitor of the paths on which a formula is false.
@@ -101,7 +105,7 @@ func (w *monitor) pass(c claim, when *ir.Expr) {
 	default:
 		debt, isBinary := w.newDebt(), len(args) == 2
 		isOwed, ends := b.Or(when, debt.Expr()), b.Bool(false)
-		if c.value == (op == ir.Eventually || op == ir.Until) {
+		if c.isPromise() {
 			debt.Next = b.And(isOwed, b.Not(w.guess(last)))
 			w.promises = append(w.promises, b.Not(debt.Expr()))
 			if w.make(last, b.And(isOwed, b.Not(debt.Next))); isBinary {
@@ -113,6 +117,6 @@ func (w *monitor) pass(c claim, when *ir.Expr) {
 			ends = w.guess(first)
 			w.make(first, b.And(isOwed, ends))
 		}
-		debt.Next, w.mayLast = b.And(isOwed, b.Not(ends)), true
+		debt.Next = b.And(isOwed, b.Not(ends))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/ir"
@@ -30,7 +31,10 @@ type Reduction struct {
 	Model *ir.Model
 
 	original *ir.Model
-	prefix   string // of the components that are added
+	meter    *limit.Meter
+	isTotal  bool     // every run is taken to start a fair path
+	isOfUse  *ir.Expr // the run may still lead to a violation
+	prefix   string   // of the components that are added
 	shapes   []shape
 	isFirst  *ir.Var
 	loop     *loop
@@ -46,26 +50,55 @@ const (
 )
 
 // Reduce takes a model with no Atomic, whose properties it Covers.
-func Reduce(original *ir.Model) *Reduction {
+func Reduce(m *ir.Model, meter *limit.Meter) *Reduction { return reduce(m, IsTotal(m), meter) }
+
+// ReduceRoughly is Reduce for properties that are safety properties, and does not ask whether a run goes on to a fair path.
+// So it needs no loop, but a violation shows nothing unless the property is an invariant or the model IsTotal.
+func ReduceRoughly(m *ir.Model, meter *limit.Meter) *Reduction { return reduce(m, true, meter) }
+
+// IsSafety reports whether it is plain that every path that breaks a property, which Reduce Covers, does so at some point.
+func IsSafety(m *ir.Model, p ir.Property) bool {
+	path, _ := logic.Maker{Builder: m.Builder()}.AsLTL(p.Formula)
+	mayLast := map[claim]bool{}
+	path.Walk(func(f *ir.Formula) {
+		for _, value := range []bool{true, false} {
+			c, op := claim{f, value}, f.Op()
+			mayLast[c] = op.IsTemporal() && op != ir.Next && !c.isPromise()
+			for i, arg := range f.Args() {
+				isNegated := op == ir.Not || op == ir.Implies && i == 0
+				mayLast[c] = mayLast[c] || mayLast[claim{arg, value != isNegated}] || op == ir.Iff && mayLast[claim{arg, !value}]
+			}
+		}
+	})
+	return !mayLast[claim{path, false}]
+}
+
+func reduce(original *ir.Model, isTotal bool, meter *limit.Meter) *Reduction {
 	m := pass.Copy(original)
-	r := &Reduction{Model: m, original: original, prefix: "$watch", shapes: make([]shape, len(m.Properties))}
+	r := &Reduction{Model: m, original: original, meter: meter, isTotal: isTotal, isOfUse: m.Builder().Bool(len(m.Properties) == 0), prefix: "$watch", shapes: make([]shape, len(m.Properties))}
 	for slices.ContainsFunc(slices.Concat(m.Vars, m.Choices), func(v *ir.Var) bool { return strings.HasPrefix(v.Component, r.prefix) }) {
 		r.prefix += "_"
 	}
 	for i := range m.Properties {
-		if p := &m.Properties[i]; !p.Invariant {
-			path, _ := logic.Maker{Builder: m.Builder()}.AsLTL(p.Formula)
-			p.Formula, p.Invariant = ir.NewAtom(m.Builder().Not(r.violation(i, path))), true
+		violation := r.violation(i)
+		if r.shapes[i] == direct {
+			r.isOfUse = m.Builder().Bool(true)
 		}
+		m.Properties[i].Formula, m.Properties[i].Invariant = ir.NewAtom(m.Builder().Not(violation)), true
 	}
-	m.Fairness = nil
+	// Runs that end are easier for an unrolling.
+	m.Fairness, m.Legal = nil, m.Builder().And(m.Legal, r.isOfUse)
 	return r
 }
 
-// violation returns the condition that a run has shown a fair path to break a formula.
-func (r *Reduction) violation(index int, path *ir.Formula) *ir.Expr {
-	b, isTotal := r.Model.Builder(), IsTotal(r.Model)
-	if isTotal && path.Op() == ir.Always && path.Args()[0].Op() == ir.Atom {
+// violation returns the condition that a run has shown a fair path to break a property.
+func (r *Reduction) violation(index int) *ir.Expr {
+	b, p := r.Model.Builder(), r.Model.Properties[index]
+	if p.Invariant {
+		return b.Not(p.Formula.Condition())
+	}
+	path, _ := logic.Maker{Builder: b}.AsLTL(p.Formula)
+	if r.isTotal && path.Op() == ir.Always && path.Args()[0].Op() == ir.Atom {
 		return b.Not(path.Args()[0].Condition())
 	}
 	if r.isFirst == nil {
@@ -73,7 +106,7 @@ func (r *Reduction) violation(index int, path *ir.Formula) *ir.Expr {
 		r.isFirst.Next = b.Bool(false)
 	}
 	w := r.newMonitor(fmt.Sprint(r.prefix, index), path)
-	if isTotal && !w.mayLast {
+	if r.isOfUse = b.Or(r.isOfUse, w.isSound.Expr()); r.isTotal && IsSafety(r.Model, p) {
 		r.shapes[index] = monitored
 		done := b.And(b.Not(r.isFirst.Expr()), w.isSound.Expr())
 		for _, owed := range w.debts {

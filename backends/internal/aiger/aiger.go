@@ -33,7 +33,7 @@ func Write(source *ir.Model, merges bool, meter *limit.Meter) File {
 			panic(refusal(m, p))
 		}
 	}
-	if m = safety.Reduce(m).Model; merges {
+	if m = safety.Reduce(m, meter).Model; merges {
 		m, _ = pass.Merge(m, meter)
 	}
 	f := File{Names: map[string]string{}}

@@ -63,13 +63,6 @@ func newEnquiry(m *ir.Model, isWanted func(int) bool, report func(int, engine.Re
 
 func noBits(*ir.Var) aig.Word { return nil }
 
-func (e *enquiry) claims() (claims []ir.Property) {
-	for _, q := range e.questions {
-		claims = append(claims, q.claim)
-	}
-	return claims
-}
-
 func (e *enquiry) open() (open []int) {
 	needsStart := false
 	for i, q := range e.questions {

@@ -40,17 +40,41 @@ func Takes(m *ir.Model, p ir.Property) bool {
 // Decide reports the properties that it Takes, as long as they are wanted.
 func Decide(m *ir.Model, method Method, meter *limit.Meter, isWanted func(index int) bool, report func(index int, result engine.Result)) {
 	e := newEnquiry(m, isWanted, report)
-	if len(e.questions) == 0 {
+	// Loops double the state, and a safety property that no run breaks needs none.
+	easy := slices.DeleteFunc(e.open(), func(i int) bool { return !safety.IsSafety(m, e.questions[i].claim) })
+	e.pursue(easy, safety.ReduceRoughly, method, meter, func(i int) bool { return e.questions[i].claim.Invariant || safety.IsTotal(m) })
+	e.pursue(e.open(), safety.Reduce, method, meter, func(int) bool { return true })
+}
+
+// pursue puts some questions to a method. It drops the violations that are not conclusive.
+func (e *enquiry) pursue(questions []int, reduce func(*ir.Model, *limit.Meter) *safety.Reduction, method Method, meter *limit.Meter, isConclusive func(question int) bool) {
+	if len(questions) == 0 {
 		return
 	}
-	reduction := safety.Reduce(pass.WithProperties(m, e.claims()))
+	defer func(before int64) { meter.Charge(int(before - meter.Charged())) }(meter.Charged())
+	var claims []ir.Property
+	for _, i := range questions {
+		claims = append(claims, e.questions[i].claim)
+	}
+	reduction := reduce(pass.WithProperties(e.model, claims), meter)
 	merged, lift := pass.Merge(reduction.Model, meter)
-	method(&problem{merged, meter, e.open, func(index int, violation *ir.Trace) {
-		if violation != nil {
-			violation = reduction.Counterexample(index, lift(violation))
+	p, isAnswered := &problem{model: merged, meter: meter}, make([]bool, len(questions))
+	p.open = func() (open []int) {
+		for _, i := range e.open() {
+			if k, isAsked := slices.BinarySearch(questions, i); isAsked && !isAnswered[k] {
+				open = append(open, k)
+			}
 		}
-		e.answer(index, violation)
-	}})
+		return open
+	}
+	p.answer = func(k int, violation *ir.Trace) {
+		if isAnswered[k] = true; violation == nil {
+			e.answer(questions[k], nil)
+		} else if isConclusive(questions[k]) {
+			e.answer(questions[k], reduction.Counterexample(k, lift(violation)))
+		}
+	}
+	method(p)
 }
 
 // decode reads the values of some variables or choices. One that has no bits, or none of its type, is at rest.
