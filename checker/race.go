@@ -69,9 +69,10 @@ func (r *runner) runLane(l lane) {
 	}
 }
 
-// takeTurns is for a method that may never end. It tries each group, and then each property alone, in rounds with more and more work.
+// takeTurns is for a method that may never end. It tries each group, and then each property alone
+// and without the probes of the others, in rounds with more and more work.
 func (r *runner) takeTurns(a attempt) {
-	const firstWork, growth = 8_000_000, 4
+	const firstWork, growth = 250_000, 4
 	var together, alone []job
 	for _, g := range r.groups {
 		var taken []int
@@ -82,7 +83,7 @@ func (r *runner) takeTurns(a attempt) {
 			if !slices.Contains(taken, i) {
 				r.explain(i, induction.ErrBeyond.Error())
 			} else if len(taken) > 1 {
-				alone = append(alone, job{attempt: a, group: g, wanted: []int{i}})
+				alone = append(alone, job{attempt: a, group: &group{members: []int{i}}, wanted: []int{i}})
 			}
 		}
 		together = append(together, job{attempt: a, group: g, wanted: taken})
@@ -99,7 +100,7 @@ func (r *runner) takeTurns(a attempt) {
 	}
 	for work := int64(firstWork); len(together)+len(alone) > 0; work *= growth {
 		together = round(together, work)
-		alone = round(alone, work/int64(max(len(alone), 1))+1)
+		alone = round(alone, max(work/int64(len(alone)+1), work/growth/growth))
 	}
 }
 

@@ -70,7 +70,7 @@ func compareWithExplicit(t *testing.T, seeds int, generate func(seed int) (*ir.M
 		}
 	}
 	for name := range attempts {
-		if min(decided[name+" holds"], decided[name+" fails"]) < seeds/5 {
+		if min(decided[name+" holds"], decided[name+" fails"]) < seeds/8 {
 			t.Errorf("%s decided too little: %v", name, decided)
 		}
 	}
@@ -121,8 +121,9 @@ func TestSATAgreesOnRandomPrograms(t *testing.T) {
 }
 
 func TestSATAgreesOnRandomContracts(t *testing.T) {
-	compareWithExplicit(t, 16, func(seed int) (*ir.Model, string) {
-		return loaded(t, "random.pdl", random.Contract(seed), "AG (x = 1 -> open)", "AG x + y < 4", "EF x = 2", "G (x = 2 -> F open)", "[g] y <= x", "AG [f(1)] x != 0")
+	properties := []string{"AG (x = 1 -> open)", "AG x + y < 4", "EF x = 2", "G (x = 2 -> F open)", "[g] y <= x", "AG [f(1)] x != 0", "G (open -> X x < 2)"}
+	compareWithExplicit(t, 48, func(seed int) (*ir.Model, string) {
+		return loaded(t, "random.pdl", random.Contract(seed), properties[seed%7], properties[(seed+1+seed/7%6)%7])
 	})
 }
 
