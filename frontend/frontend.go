@@ -3,6 +3,7 @@ package frontend
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -84,6 +85,9 @@ var ErrTooLarge = evidence.ErrTooLarge
 func (s *Source) Explain(ctx context.Context, property int, trace *ir.Trace, options ExplainOptions) (told ir.Evidence, err error) {
 	const stepsPerNode = 50
 	defer limit.Catch(&err)
+	if trace == nil {
+		return nil, errors.New("there is no trace to explain")
+	}
 	if trace.Strategies == nil {
 		return s.explain(property, trace), nil
 	}

@@ -54,19 +54,21 @@ func (t *tool) check(c *cli.Context) error {
 		Abstract: c.Bool("abstract"), Strategies: c.String("strategies"), Strict: c.Bool("strict"),
 	}
 	unmatched := slices.Clone(common.ExpectFail)
-	err := t.runBatch(c, common, func(m *report.Model) {
+	return t.runBatch(c, common, func(m *report.Model) {
 		unmatched = slices.DeleteFunc(unmatched, func(name string) bool {
 			return m.Error != nil || slices.ContainsFunc(m.Properties, func(p report.Property) bool { return p.Name == name })
 		})
+	}, func() *report.Model {
+		if len(unmatched) == 0 {
+			return nil
+		}
+		return report.Failed("--expect-fail", fmt.Errorf("--expect-fail: there is no property called %s", unmatched[0]))
 	})
-	if part, _ := shard(c); err == nil && len(unmatched) > 0 && part.Count <= 1 { // else another shard may have them
-		err = fmt.Errorf("--expect-fail: there is no property called %s", unmatched[0])
-	}
-	return err
 }
 
 // runBatch adds the options that all batches have, reports each model, and shows it to a watcher.
-func (t *tool) runBatch(c *cli.Context, common *run.Check, watch func(*report.Model)) (err error) {
+// If that has seen the whole batch, what it has to object goes into the report too, so that no format passes.
+func (t *tool) runBatch(c *cli.Context, common *run.Check, watch func(*report.Model), object func() *report.Model) (err error) {
 	common.Reading = reading(c)
 	if common.Limits, err = limits(c); err != nil {
 		return err
@@ -87,6 +89,9 @@ func (t *tool) runBatch(c *cli.Context, common *run.Check, watch func(*report.Mo
 	})
 	if err != nil {
 		return err
+	}
+	if objection := object(); objection != nil && batch.Shard.Count <= 1 {
+		out.add(objection)
 	}
 	return out.close()
 }
@@ -129,7 +134,9 @@ func (t *tool) batch(c *cli.Context, common *run.Check) (b run.Batch, err error)
 		}
 	}
 	b.Models = run.Expand(b.Models)
-	b.Shard.Models = len(b.Models)
+	if b.Shard.Count > 0 {
+		b.Shard.Models, b.Shard.Batch = len(b.Models), report.Digest([]byte(strings.Join(run.Batch{Models: b.Models}.Paths(), "\x00")))
+	}
 	return b, nil
 }
 

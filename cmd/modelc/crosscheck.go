@@ -51,11 +51,12 @@ func (t *tool) crosscheck(c *cli.Context) error {
 		}
 	}
 	isCompared := false
-	err := t.runBatch(c, &run.Check{Cross: &run.Crosscheck{With: with, Optimize: c.Bool("optimize")}}, func(m *report.Model) {
+	return t.runBatch(c, &run.Check{Cross: &run.Crosscheck{With: with, Optimize: c.Bool("optimize")}}, func(m *report.Model) {
 		isCompared = isCompared || slices.ContainsFunc(m.Properties, func(p report.Property) bool { return p.Crosscheck.Agreement != checker.Uncompared })
+	}, func() *report.Model {
+		if isCompared || t.status != report.OK {
+			return nil
+		}
+		return report.Failed("crosscheck", &limit.Reached{Cause: errors.New("nothing was compared")})
 	})
-	if err == nil && !isCompared && t.status == report.OK && !c.IsSet("shard") {
-		return &limit.Reached{Cause: errors.New("nothing was compared")}
-	}
-	return err
 }

@@ -41,7 +41,9 @@ func (t *tool) emit(c *cli.Context) error {
 	if !c.IsSet("to") {
 		emission.Target = options.TargetOf(output)
 	}
-	if _, err := emission.Format(); err != nil {
+	if _, err := emission.Format(); err != nil && c.IsSet("to") {
+		return misuse(c, "--to: %v", err)
+	} else if err != nil {
 		return misuse(c, "give --to with one of %s", options.FormatNames())
 	}
 	if emission.Graph != "" && emission.Target != "dot" {

@@ -13,6 +13,8 @@ type Shard struct {
 	Index  int `json:"index"` // from 1
 	Count  int `json:"count"`
 	Models int `json:"models"` // in the whole batch
+	// Batch is the digest of the paths of the whole batch, in their order.
+	Batch string `json:"batch,omitempty"`
 }
 
 // Has reports whether the shard has the batch's nth model, counted from 0.

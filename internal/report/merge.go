@@ -87,16 +87,16 @@ func (m *Model) isSound() (ok bool) {
 // A shard that is missing becomes a model whose answer is unknown, so that no format shows a part as the whole.
 func Merge(documents []Document) (merged []*Model) {
 	type batch struct {
-		count, models int
-		shards        map[int][]*Model
+		Shard  // with no Index
+		shards map[int][]*Model
 	}
 	var batches []batch
 	for _, d := range documents {
-		i := slices.IndexFunc(batches, func(b batch) bool {
-			return b.count == d.Shard.Count && b.models == d.Shard.Models && b.shards[d.Shard.Index] == nil
-		})
+		whole := d.Shard
+		whole.Index = 0
+		i := slices.IndexFunc(batches, func(b batch) bool { return b.Shard == whole && b.shards[d.Shard.Index] == nil })
 		if i < 0 {
-			i, batches = len(batches), append(batches, batch{d.Shard.Count, d.Shard.Models, map[int][]*Model{}})
+			i, batches = len(batches), append(batches, batch{whole, map[int][]*Model{}})
 		}
 		batches[i].shards[d.Shard.Index] = d.Models
 	}
@@ -108,9 +108,9 @@ func Merge(documents []Document) (merged []*Model) {
 				merged = append(merged, b.shards[index][round])
 			}
 		}
-		for index := 1; index <= b.count; index++ {
+		for index := 1; index <= b.Count; index++ {
 			if b.shards[index] == nil {
-				merged = append(merged, Failed(fmt.Sprintf("shard %d/%d", index, b.count), &limit.Reached{Cause: errors.New("its report is missing")}))
+				merged = append(merged, Failed(fmt.Sprintf("shard %d/%d", index, b.Count), &limit.Reached{Cause: errors.New("its report is missing, or is of other operands")}))
 			}
 		}
 	}

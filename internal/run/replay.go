@@ -62,6 +62,9 @@ func (s *simulator) replayEvidence(label report.Label) (err error) {
 		return err
 	}
 	m := s.source.Model
+	if diag.Stem(label.File) != m.Name {
+		s.remark("This run was saved from %s, which may be another model.", label.File)
+	}
 	s.property = slices.IndexFunc(m.Properties, func(p ir.Property) bool {
 		// Of a game, one run can tell nothing.
 		return p.Name == label.Name && p.Text == label.Formula && !p.Formula.Has(ir.Coalition) && !p.Formula.Has(ir.Nash)

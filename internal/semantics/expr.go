@@ -52,7 +52,10 @@ func isSymbolic(e *ir.Expr) bool { return e.Sort() != nil && e.Sort() != ir.Bool
 func (c Compiler) Condition(e *syntax.Expr) Value { return c.asBool(c.Expr(e), e.Pos) }
 
 // Integer compiles e as a number; a truth value is 0 or 1.
-func (c Compiler) Integer(e *syntax.Expr) Value { return c.asInt(c.Expr(e), e.Pos) }
+func (c Compiler) Integer(e *syntax.Expr) Value {
+	c.refuseAsNumber(e)
+	return c.asInt(c.Expr(e), e.Pos)
+}
 
 func (c Compiler) asBool(v Value, pos diag.Pos) Value {
 	if c.Strict && v.Sort() == nil {
@@ -161,7 +164,7 @@ func (c Compiler) Expr(e *syntax.Expr) Value {
 	case syntax.Eq, syntax.Ne, syntax.Lt, syntax.Le, syntax.Gt, syntax.Ge:
 		return c.comparison(e)
 	case syntax.And, syntax.Or, syntax.Implies, syntax.Iff:
-		return c.connective(e.Op, c.Condition(e.Args[0]), c.Condition(e.Args[1]))
+		return c.connective(e.Op, c.operandOf(e, e.Args[0]), c.operandOf(e, e.Args[1]))
 	}
 	panic(diag.Errorf(e.Pos, "a temporal operator, a modality or a quantifier cannot stand inside a comparison or a calculation"))
 }
@@ -257,6 +260,10 @@ func (c Compiler) comparison(e *syntax.Expr) Value {
 		if !equality || y.Sort() != ir.Bool() || c.Expr(left.Args[0]).Sort() != ir.Bool() {
 			panic(diag.Errorf(left.Pos, "'!' before a comparison can be read in two ways").WithHint("add parentheses"))
 		}
+	}
+	if !equality || x.Sort() == nil || y.Sort() == nil {
+		c.refuseAsNumber(e.Args[0])
+		c.refuseAsNumber(e.Args[1])
 	}
 	if equality {
 		c.refuseNamesake(e.Args[0], y, true)

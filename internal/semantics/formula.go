@@ -23,13 +23,15 @@ func (c Compiler) StateFormula(e *syntax.Expr) *ir.Formula {
 	return f
 }
 
-func (c Compiler) Formula(e *syntax.Expr) *ir.Formula {
+func (c Compiler) Formula(e *syntax.Expr) *ir.Formula { return c.subformula(e, e) }
+
+func (c Compiler) subformula(parent, e *syntax.Expr) *ir.Formula {
 	if f := c.Operator(e); f != nil {
 		return f
 	}
 	op, ok := connectives[e.Op]
 	if !ok {
-		return ir.NewAtom(c.Condition(e).Expr)
+		return ir.NewAtom(c.operandOf(parent, e).Expr)
 	}
 	if e.Name != "" && c.IsVariable(e.Name) {
 		panic(diag.Errorf(e.Pos, "%s could be the operator or the variable", e.Name).
@@ -37,7 +39,7 @@ func (c Compiler) Formula(e *syntax.Expr) *ir.Formula {
 	}
 	var args []*ir.Formula
 	for _, arg := range e.Args {
-		args = append(args, c.Formula(arg))
+		args = append(args, c.subformula(e, arg))
 	}
 	return c.Connect(op, args...)
 }

@@ -69,7 +69,7 @@ func Preprocess(file *diag.File, config Config) *Result {
 	}
 	p.result.Properties = slices.DeleteFunc(p.result.Properties, func(t Token) bool {
 		if t.misplaced {
-			p.result.Warn(t.Pos, "this is not read as a property: the comment must start with //@ property or /*@ property")
+			p.result.Warn(t.Pos, "this is not read as a property: the comment must start with //@ property or /*@ property, and only the second goes on over lines")
 		}
 		return t.misplaced
 	})

@@ -117,7 +117,7 @@ func (l *lexer) next() Token {
 
 var (
 	propertyStart = regexp.MustCompile(`^/[/*]@[\s@]*property\b`)
-	nearProperty  = regexp.MustCompile(`@\s+property\b|^/[/*]@(?s:.*)\n[\s@*]*property\b`)
+	nearProperty  = regexp.MustCompile(`(?i)@\s+property\b|^/[/*]+[\s*]*@property\b.*:|^/[/*]@[\s@]*[^\s@{}]`)
 	// Annotation comments often repeat the @ at the start of each line and at the end.
 	propertyMargin = regexp.MustCompile(`\n[ \t]*[@*]|@$`)
 )

@@ -1,13 +1,11 @@
 package frontend
 
-// This file reads the languages that give a model directly.
+// This file has what the languages share that give a model directly, and not through PDL.
 
 import (
 	"fmt"
 
-	"github.com/modelc/modelc/frontend/internal/services"
 	"github.com/modelc/modelc/internal/diag"
-	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/semantics"
 	"github.com/modelc/modelc/internal/story"
@@ -56,47 +54,21 @@ func (in input) refuseChain() error {
 	return fmt.Errorf("%s: --chain takes only Mini-C, PDL and Smacco", in.name)
 }
 
-func loadIR(in input) (*Source, error) {
-	m, err := ir.Parse(in.name, in.data)
-	if err != nil {
-		return nil, err
-	}
-	return plain(in, m).source(in)
-}
+var gameDialect = syntax.Dialect{FreeNames: true}
 
-func loadServices(in input) (*Source, error) {
-	text, err := diag.Decode(in.name, in.data)
-	if err != nil {
-		return nil, err
-	}
-	problem, name := services.Read(text), diag.Stem(in.name)
-	var lean *services.Lean
-	var m *ir.Model
-	switch in.Encoding {
-	case "", "lean":
-		lean = problem.Lean(name)
-		m = lean.Model
-	case "paper":
-		m = problem.Paper(name)
-	default:
-		return nil, fmt.Errorf("unknown encoding %q for a service composition: expected lean or paper", in.Encoding)
-	}
-	d := plain(in, m)
-	d.scope.IsTotal = d.scope.IsTotal || lean != nil // the orchestrator may pick anyone if none can serve
-	source, err := d.source(in)
-	if err != nil {
-		return nil, err
-	}
-	if source.Warnings = problem.Warnings; in.replacesProperties() {
-		return source, nil
-	}
-	source.summarize = func(_ int, holds bool, _ *story.Story) string {
-		return map[bool]string{true: "A composition exists.", false: "No composition exists: some client defeats every orchestrator."}[holds]
-	}
-	if lean != nil {
-		source.play = func(_ int, trace *ir.Trace, budget evidence.Budget, meter *limit.Meter) (story.Evidence, error) {
-			return lean.Explain(trace, budget, meter)
+// refuseHugeFormulas bounds the operators that repeat an operand, GK and W, since each level of them doubles a formula's text.
+func refuseHugeFormulas(m *ir.Model) error {
+	const mostOperators = 10_000_000
+	for _, p := range m.Properties {
+		sizes := map[*ir.Formula]int{}
+		p.Formula.Walk(func(f *ir.Formula) {
+			for _, arg := range f.Args() {
+				sizes[f] = min(sizes[f]+sizes[arg]+1, mostOperators+1)
+			}
+		})
+		if sizes[p.Formula] > mostOperators {
+			return diag.Errorf(p.Pos, "written out, property %s has more than %d operators", p.Name, mostOperators)
 		}
 	}
-	return source, nil
+	return nil
 }
