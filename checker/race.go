@@ -72,7 +72,7 @@ func (r *runner) runLane(l lane) {
 // takeTurns is for a method that may never end. It tries each group, and then each property alone
 // and without the probes of the others, in rounds with more and more work.
 func (r *runner) takeTurns(a attempt) {
-	const firstWork, growth = 250_000, 4
+	const firstWork, growth, manyAlone = 500_000, 4, 16
 	var together, alone []job
 	for _, g := range r.groups {
 		var taken []int
@@ -100,7 +100,7 @@ func (r *runner) takeTurns(a attempt) {
 	}
 	for work := int64(firstWork); len(together)+len(alone) > 0; work *= growth {
 		together = round(together, work)
-		alone = round(alone, max(work/int64(len(alone)+1), work/growth/growth))
+		alone = round(alone, work/int64(1+len(alone)/manyAlone))
 	}
 }
 
