@@ -156,3 +156,14 @@ func TestEnginesThatDisagreeGiveNoVerdict(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+// With a monitor for each property, the runs of an account would never end.
+func TestOneUnrollingAnswersAllThatIsAskedOfAnAccount(t *testing.T) {
+	m, _ := loaded(t, "account.json", random.Account(1, 8, 12))
+	results := briefly(t, m, unroll)
+	for i, want := range resultsOf(t, m, alone(diagrams), 1) {
+		if got := results[i]; got.Verdict != want.Verdict || got.Trace != nil && got.Trace.Lasso {
+			t.Errorf("%s is %s, want %s and no loop", m.Properties[i].Name, got.Verdict, want.Verdict)
+		}
+	}
+}

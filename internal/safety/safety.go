@@ -73,6 +73,39 @@ func IsSafety(m *ir.Model, p ir.Property) bool {
 	return !mayLast[claim{path, false}]
 }
 
+// Forbidden returns a condition if all that a property says is that no path meets it, and otherwise nil.
+func Forbidden(m *ir.Model, p ir.Property) *ir.Expr {
+	b := m.Builder()
+	switch path, _ := (logic.Maker{Builder: b}).AsLTL(p.Formula); {
+	case path.Op() == ir.Always && logic.IsSimple(path):
+		return b.Not(condition(b, path.Args()[0]))
+	case path.Op() == ir.Not && path.Args()[0].Op() == ir.Eventually && logic.IsSimple(path.Args()[0]):
+		return condition(b, path.Args()[0].Args()[0])
+	}
+	return nil
+}
+
+// condition takes a formula with only Boolean connectives.
+func condition(b *ir.Builder, f *ir.Formula) *ir.Expr {
+	return logic.Map(f, func(f *ir.Formula, args []*ir.Formula) *ir.Formula {
+		if f.Op() == ir.Atom {
+			return f
+		}
+		x, y := args[0].Condition(), args[len(args)-1].Condition()
+		switch f.Op() {
+		case ir.Not:
+			return ir.NewAtom(b.Not(x))
+		case ir.And:
+			return ir.NewAtom(b.And(x, y))
+		case ir.Or:
+			return ir.NewAtom(b.Or(x, y))
+		case ir.Implies:
+			return ir.NewAtom(b.Or(b.Not(x), y))
+		}
+		return ir.NewAtom(b.Eq(x, y))
+	}).Condition()
+}
+
 func reduce(original *ir.Model, isTotal bool, meter *limit.Meter) *Reduction {
 	m := pass.Copy(original)
 	r := &Reduction{Model: m, original: original, meter: meter, isTotal: isTotal, isOfUse: m.Builder().Bool(len(m.Properties) == 0), prefix: "$watch", shapes: make([]shape, len(m.Properties))}
@@ -97,10 +130,10 @@ func (r *Reduction) violation(index int) *ir.Expr {
 	if p.Invariant {
 		return b.Not(p.Formula.Condition())
 	}
-	path, _ := logic.Maker{Builder: b}.AsLTL(p.Formula)
-	if r.isTotal && path.Op() == ir.Always && path.Args()[0].Op() == ir.Atom {
-		return b.Not(path.Args()[0].Condition())
+	if bad := Forbidden(r.Model, p); bad != nil && r.isTotal {
+		return bad
 	}
+	path, _ := logic.Maker{Builder: b}.AsLTL(p.Formula)
 	if r.isFirst == nil {
 		r.isFirst = r.flag(r.prefix, "first", true)
 		r.isFirst.Next = b.Bool(false)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/modelc/modelc/internal/aig"
 	"github.com/modelc/modelc/internal/engine"
-	"github.com/modelc/modelc/internal/logic"
 	"github.com/modelc/modelc/internal/safety"
 	"github.com/modelc/modelc/ir"
 )
@@ -108,16 +107,15 @@ func (e *enquiry) evidence(q *question, t *ir.Trace) *ir.Trace {
 	if q.claim.Invariant {
 		return t
 	}
-	path, _ := logic.Maker{Builder: e.model.Builder()}.AsLTL(q.claim.Formula)
+	bad := safety.Forbidden(e.model, q.claim)
 	ev := ir.NewEvaluator(e.model)
-	isFalseIn := func(f *ir.Formula, state ir.Valuation) bool {
-		ev.Enter(state, nil)
-		return isSurely(f, false, ev)
-	}
-	if isFalseIn(q.claim.Formula, t.States[0]) {
+	if ev.Enter(t.States[0], nil); isSurely(q.claim.Formula, false, ev) {
 		t = prefix(t, 0)
-	} else if path.Op() == ir.Always && !path.Args()[0].IsPath() {
-		t = prefix(t, slices.IndexFunc(t.States, func(state ir.Valuation) bool { return isFalseIn(path.Args()[0], state) }))
+	} else if bad != nil {
+		t = prefix(t, slices.IndexFunc(t.States, func(state ir.Valuation) bool {
+			ev.Enter(state, nil)
+			return ev.Holds(bad)
+		}))
 	}
 	if q.isNegated && len(t.Choices) == 0 {
 		return nil
