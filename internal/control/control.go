@@ -57,6 +57,9 @@ func Unfold(m *ir.Model, maxEdges int, meter *limit.Meter) *Graph {
 	return unfold(m, func(*ir.Var) bool { return false }, 1, meter)
 }
 
+// AffordableEdges is a maxEdges for which Unfold, which looks at each variable in each node, takes a few seconds at most.
+func AffordableEdges(m *ir.Model) int { return 10_000_000 / (len(m.Vars) + 100) }
+
 func unfold(m *ir.Model, isCounter func(*ir.Var) bool, maxEdges int, meter *limit.Meter) *Graph {
 	g := &Graph{model: m, byKey: map[string]*Node{}, subst: subst.New(m.Builder())}
 	var first []ir.Int

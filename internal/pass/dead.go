@@ -11,12 +11,11 @@ import (
 // ResetDead gives a variable a fixed value wherever it will be written before it is read, so that states that differ only
 // in leftovers are one. It leaves games alone, whose strategies are read from states.
 func ResetDead(m *ir.Model, meter *limit.Meter) *ir.Model {
-	const mostWork = 20_000_000 // edges times variables
 	if len(m.Agents) > 0 {
 		return m
 	}
 	m = Copy(m)
-	b, graph := m.Builder(), control.Unfold(m, mostWork/(len(m.Vars)+100), meter)
+	b, graph := m.Builder(), control.Unfold(m, control.AffordableEdges(m), meter)
 	// The steps read the first two constraints, which are Init and Legal, only where they apply.
 	observed := slices.Collect(m.Constraints())[2:]
 	for _, p := range m.Properties {

@@ -27,13 +27,12 @@ func HasOnlyInvariants(m *ir.Model) bool {
 // Merge returns a model with fewer and larger steps, or m itself if it has agents, no program counter,
 // or a property that is no invariant. The model must have no Atomic.
 func Merge(m *ir.Model, meter *limit.Meter) (*ir.Model, Lift) {
-	const mostEdges, mostValues = 200_000, 200_000_000
 	unchanged := func(t *ir.Trace) *ir.Trace { return replay(m, m, t, meter) }
 	if !HasOnlyInvariants(m) || len(m.Agents) > 0 || !slices.ContainsFunc(m.Vars, func(v *ir.Var) bool { return v.Control }) {
 		return m, unchanged
 	}
 	g := &merger{model: Copy(m), out: ir.New(m.Name), meter: meter, choices: map[choiceAt]*ir.Var{}, copies: map[*ir.Var]int{}}
-	if g.graph = control.Unfold(g.model, min(mostEdges, mostValues/len(m.Vars)), meter); len(g.graph.Counters) == 0 {
+	if g.graph = control.Unfold(g.model, control.AffordableEdges(m), meter); len(g.graph.Counters) == 0 {
 		return m, unchanged
 	}
 	g.cut()

@@ -18,8 +18,7 @@ type loop struct {
 func (r *Reduction) newLoop() *loop {
 	m, b := r.Model, r.Model.Builder()
 	// Every loop passes the head of one in the program. If states are saved and compared only there, the steps between can be merged.
-	const mostEdges = 200_000
-	mayStart := control.Unfold(m, mostEdges, r.meter).Among(func(n *control.Node) bool {
+	mayStart := control.Unfold(m, control.AffordableEdges(m), r.meter).Among(func(n *control.Node) bool {
 		return slices.ContainsFunc(n.In, (*control.Edge).ClosesLoop)
 	})
 	l := &loop{isSaved: r.flag(r.prefix, "saved", false)}

@@ -33,8 +33,7 @@ type unrolling struct {
 
 // Unroll is the Method that finds the violations with the fewest merged steps.
 func Unroll(p *problem) {
-	const mostEdges = 20_000
-	u := &unrolling{problem: p, Blaster: aig.NewBlaster(p.meter), graph: control.Unfold(p.model, mostEdges, p.meter), invariants: map[*control.Node][]*ir.Expr{}}
+	u := &unrolling{problem: p, Blaster: aig.NewBlaster(p.meter), graph: control.Unfold(p.model, control.AffordableEdges(p.model), p.meter), invariants: map[*control.Node][]*ir.Expr{}}
 	u.solver = sat.NewCircuit(sat.New(p.meter), u.Graph)
 	u.start()
 	step := stepCase{problem: p}
