@@ -12,6 +12,7 @@ import (
 	"github.com/modelc/modelc/backends"
 	"github.com/modelc/modelc/checker"
 	"github.com/modelc/modelc/frontend"
+	"github.com/modelc/modelc/internal/choose"
 	"github.com/modelc/modelc/internal/pass"
 	"github.com/modelc/modelc/internal/random"
 	"github.com/modelc/modelc/ir"
@@ -47,9 +48,13 @@ func TestABCAgreesWithTheEnginesOnAIGER(t *testing.T) {
 		t.Skip("berkeley-abc is not on the PATH")
 	}
 	var models []*ir.Model
-	for seed := range random.Seeds(30) {
-		models = append(models, random.Model(seed))
+	// ABC takes seconds for a wide variable, or a program whose steps are not merged.
+	for seed := range random.Seeds(60) {
+		if m := random.Model(seed); !choose.Exceeds(m.Vars[:1], 8) {
+			models = append(models, m)
+		}
 	}
+	systems := len(models)
 	for seed := range random.Seeds(4) {
 		text, properties := random.Contract(seed), []string{"AG (x = 1 -> open)", "AG x + y < 4"}
 		if seed%2 == 0 {
@@ -67,7 +72,7 @@ func TestABCAgreesWithTheEnginesOnAIGER(t *testing.T) {
 	for i, whole := range models {
 		for _, p := range whole.Properties {
 			m := pass.WithProperties(whole, []ir.Property{p})
-			output, err := backends.Emit(t.Context(), m, backends.Options{Target: "aiger", Optimize: i%3 > 0})
+			output, err := backends.Emit(t.Context(), m, backends.Options{Target: "aiger", Optimize: i%3 > 0 || i >= systems})
 			if err != nil && strings.Contains(err.Error(), "which AIGER cannot express") {
 				continue
 			} else if err != nil {
