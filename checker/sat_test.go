@@ -167,3 +167,16 @@ func TestOneUnrollingAnswersAllThatIsAskedOfAnAccount(t *testing.T) {
 		}
 	}
 }
+
+// A variable that starts with any value does not have its value at rest, even where it is dead.
+func TestMergedStepsKeepWritesToVariablesThatStartWithAnyValue(t *testing.T) {
+	compareWithExplicit(t, 150, func(seed int) (*ir.Model, string) {
+		r, steps := random.New(seed), []string(nil)
+		for range 5 {
+			steps = append(steps, random.Pick(r, "x := 0", "y := 0", "x := y", "y := 1", "(z := 1)*", "(z := 0 ++ x := 0)*"))
+		}
+		check := random.Pick(r, "assert(x = 0)", "assert(x != 0)", "assert(y = 0)", "assert(x = y)")
+		text := "var x : 0..3 := any; var y : 0..3 := any; var z : 0..1 := 0; program main { " + strings.Join(append(steps, check), "; ") + " }"
+		return loaded(t, "random.pdl", text)
+	})
+}

@@ -96,10 +96,15 @@ func (g *merger) either(x, y arrival) arrival {
 // step returns when the step from a place is possible, and the values after it. Those that stay are nil.
 func (g *merger) step(start *control.Node) arrival {
 	b, first := g.out.Builder(), arrival{values: make([]*ir.Expr, len(g.out.Vars))}
+	held := make([]*ir.Expr, len(g.out.Vars)) // what each variable is sure to have before the step
 	for _, v := range g.graph.Data {
 		copied := g.data[v.Index()]
 		if first.values[copied.Index()] = copied.Expr(); !g.isLive(start, v) {
 			first.values[copied.Index()] = b.Const(v.Type, control.Rest(v))
+		}
+		// A dead variable is at rest, unless it has just started with any value. The first step then puts it to rest.
+		if held[copied.Index()] = first.values[copied.Index()]; start.Index == 0 && v.Init == nil {
+			held[copied.Index()] = copied.Expr()
 		}
 	}
 	waiting, ends, agenda := map[*control.Node][]arrival{start: {first}}, map[int][]arrival{}, g.graph.NewAgenda(false)
@@ -128,7 +133,7 @@ func (g *merger) step(start *control.Node) arrival {
 	last := g.join(exits)
 	after := make([]*ir.Expr, len(last.values))
 	for i, value := range last.values {
-		if value != first.values[i] {
+		if value != held[i] {
 			after[i] = value
 		}
 	}
