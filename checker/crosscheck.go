@@ -156,7 +156,10 @@ func (p *panel) judges() ([]judge, error) {
 		}
 	}
 	for _, tool := range peer.Tools {
-		if _, err := p.find(tool); err != nil && (slices.Contains(p.options.With, tool.Name) || p.options.Tools[tool.Name] != "") {
+		if !slices.Contains(p.options.With, tool.Name) && p.options.Tools[tool.Name] == "" {
+			continue
+		}
+		if _, err := p.find(tool); err != nil {
 			return nil, err
 		}
 	}

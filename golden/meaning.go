@@ -58,26 +58,33 @@ func (g goldenFile) meaning(ctx context.Context) *Meaning {
 
 // withSiblings returns the model and, if it has one beside it, the specification.
 func (g goldenFile) withSiblings(ctx context.Context) (stored, fresh []frontend.PropertyFile, err error) {
+	parts := []string{g.emission.Target, "spec"}
 	if g.emission.Part == "" {
-		return []frontend.PropertyFile{{Name: g.path, Data: []byte(g.stored)}}, []frontend.PropertyFile{{Name: g.path, Data: []byte(g.fresh)}}, nil
+		parts = []string{""}
 	}
-	for _, part := range []string{g.emission.Target, "spec"} {
-		path, e := g.path, g.emission
-		if e.Part = part; part != g.emission.Part {
-			path = strings.TrimSuffix(path, filepath.Ext(path)) + "." + part
+	for _, part := range parts {
+		file := g
+		if part != g.emission.Part {
+			if file, err = g.sibling(ctx, part); err != nil {
+				return nil, nil, err
+			}
 		}
-		data, err := files.Read(path)
-		if err != nil {
-			return nil, nil, err
-		}
-		body, err := run.Body(ctx, e, path)
-		if err != nil {
-			return nil, nil, err
-		}
-		stored = append(stored, frontend.PropertyFile{Name: path, Data: data})
-		fresh = append(fresh, frontend.PropertyFile{Name: path, Data: append([]byte(g.header), body...)})
+		stored = append(stored, frontend.PropertyFile{Name: file.path, Data: []byte(file.stored)})
+		fresh = append(fresh, frontend.PropertyFile{Name: file.path, Data: []byte(file.fresh)})
 	}
 	return stored, fresh, nil
+}
+
+// sibling returns another part of the same emission.
+func (g goldenFile) sibling(ctx context.Context, part string) (goldenFile, error) {
+	g.path, g.emission.Part = strings.TrimSuffix(g.path, filepath.Ext(g.path))+"."+part, part
+	data, err := files.Read(g.path)
+	if err != nil {
+		return g, err
+	}
+	body, err := run.Body(ctx, g.emission, g.path)
+	g.stored, g.fresh = string(data), g.header+string(body)
+	return g, err
 }
 
 func (g goldenFile) decide(ctx context.Context, texts []frontend.PropertyFile, each func(name string, verdict checker.Verdict)) error {

@@ -26,15 +26,9 @@ func driveMocha(s *session) error {
 		return err
 	}
 	out, err := s.run("script.tcl")
-	runs := map[string]*Run{}
-	for _, trace := range mochaTrace.FindAllStringSubmatch(string(out), -1) {
-		run := &Run{}
-		for line := range strings.Lines(trace[2]) {
-			run.States = append(run.States, valuesIn(mochaValue, line))
-		}
-		if s.Traces && !limit.IsReached(err) { // else it may be cut short
-			runs[trace[1]] = run
-		}
+	var runs map[string]*Run
+	if s.Traces && !limit.IsReached(err) { // else one may be cut short
+		runs = mochaRuns(string(out))
 	}
 	for _, match := range mochaVerdict.FindAllStringSubmatch(string(out), -1) {
 		s.record(match[1]+match[2], Answer{Holds: match[3] == "passed", Run: runs[match[1]]})
@@ -43,4 +37,16 @@ func driveMocha(s *session) error {
 		return s.complaint("gave no verdicts that could be read")
 	}
 	return err
+}
+
+func mochaRuns(output string) map[string]*Run {
+	runs := map[string]*Run{}
+	for _, trace := range mochaTrace.FindAllStringSubmatch(output, -1) {
+		run := &Run{}
+		for line := range strings.Lines(trace[2]) {
+			run.States = append(run.States, valuesIn(mochaValue, line))
+		}
+		runs[trace[1]] = run
+	}
+	return runs
 }

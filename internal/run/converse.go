@@ -163,8 +163,11 @@ func (c *conversation) preview(offer walk.Offer, answers []string) {
 				changes[i] = story.Change{Name: v.FullName(), Value: v.Type.Format(value)}
 			}
 		}
+		if !slices.ContainsFunc(changes, func(c story.Change) bool { return c != changes[0] }) {
+			continue
+		}
 		for i, change := range changes {
-			if change.Name != "" && len(slices.Compact(slices.Clone(changes))) > 1 {
+			if change.Name != "" {
 				effects[i] = append(effects[i], change)
 			}
 		}
