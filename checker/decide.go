@@ -41,8 +41,8 @@ type job struct {
 	hasStrategies         bool  // evidence reads the engine's tables, so it may not be stopped in the middle of a change
 }
 
-func (c *check) everyProperty() []int {
-	all := make([]int, len(c.results))
+func everyProperty(m *ir.Model) []int {
+	all := make([]int, len(m.Properties))
 	for i := range all {
 		all[i] = i
 	}
@@ -99,11 +99,7 @@ func (c *check) prepare(g *group, a attempt, meter *limit.Meter) *models {
 
 // takenBySAT returns the open properties of a group that the SAT engine takes. It needs no costly pass to tell.
 func (c *check) takenBySAT(g *group, meter *limit.Meter) (taken []int) {
-	isGame := func(i int) bool {
-		f := c.model.Properties[i].Formula
-		return f.Has(ir.Coalition) || f.Has(ir.Knowledge) || f.Has(ir.Nash)
-	}
-	if !slices.ContainsFunc(c.open(g.members), func(i int) bool { return !isGame(i) }) {
+	if !slices.ContainsFunc(c.open(g.members), func(i int) bool { return !logic.IsAboutAgents(c.model.Properties[i].Formula) }) {
 		return nil
 	}
 	m := pass.Slice(pass.RemoveBoundary(c.with(g.members...)), meter)
@@ -121,7 +117,7 @@ func (c *check) abstract(meter *limit.Meter) {
 	if len(logic.Find(ir.Nash, c.model.Properties...))+len(logic.Find(ir.Knowledge, c.model.Properties...)) > 0 {
 		limit.Stop(errors.New("a quotient does not keep knowledge or equilibria"))
 	}
-	all := c.everyProperty()
+	all := everyProperty(c.model)
 	whole := pass.RemoveBoundary(c.with(all...))
 	m := pass.LatchFairness(whole)
 	space := explicit.Abstract(m, max(tableBudget(m), mostWork/int64(100+m.Builder().Count())), meter)
@@ -135,10 +131,7 @@ func (c *check) abstract(meter *limit.Meter) {
 // recorder returns the function that validates and keeps what an engine finds on a reduced model.
 func (c *check) recorder(group []int, name string, whole, reduced *ir.Model, meter *limit.Meter) func(int, engine.Result) {
 	return func(i int, found engine.Result) {
-		result := Result{Verdict: Fails, Engine: name, NoEquilibrium: found.NoEquilibrium}
-		if found.Holds {
-			result.Verdict = Holds
-		}
+		result := Result{Verdict: verdictOf(found.Holds), Engine: name, NoEquilibrium: found.NoEquilibrium}
 		if found.Trace != nil {
 			trace, err := evidence.Lift(whole, reduced, found.Trace, meter)
 			if err == nil {

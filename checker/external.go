@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/modelc/modelc/backends"
 	"github.com/modelc/modelc/internal/diag"
@@ -71,15 +70,14 @@ func (c *check) decideBy(engine peer.Tool) error {
 	}
 	for k, t := range translations {
 		record := func(i int, answer peer.Answer, err error) {
-			result := &c.results[i]
+			result := Result{Verdict: verdictOf(answer.Holds), Engine: tools[k].Name}
 			if err == nil && answer.Run != nil {
 				result.Trace, err = c.bringBack(i, answer, t, tools[k])
 			}
-			if result.Engine, result.Time, c.lastVerdict = tools[k].Name, time.Since(c.lastVerdict), time.Now(); err != nil {
-				result.Reason = err.Error()
-			} else {
-				result.Verdict = verdictOf(answer.Holds)
+			if err != nil {
+				result.Verdict, result.Reason = Unknown, err.Error()
 			}
+			c.post(i, result, true)
 		}
 		if t.err == nil {
 			ask(c.ctx, tools[k], t, peer.Job{Traces: true, MaxMemory: c.options.MaxMemory}, record)
@@ -103,7 +101,7 @@ func verdictOf(holds bool) Verdict {
 // One that the model has may still not show the verdict, as one branch of a tree need not, and is then left out.
 func (c *check) bringBack(property int, answer peer.Answer, t translation, tool peer.Tool) (trace *ir.Trace, err error) {
 	stopped := c.guarded(func(meter *limit.Meter) {
-		whole := pass.RemoveBoundary(withProperties(c.model, []int{property}))
+		whole := pass.RemoveBoundary(c.with(property))
 		emitted := pass.LatchFairness(whole)
 		if trace, err = replay.Follow(answer.Run, emitted, t.Output, meter); err == nil {
 			trace, err = evidence.Lift(whole, emitted, trace, meter)

@@ -47,18 +47,6 @@ func sayError(say verdictSink, properties []int, err error) {
 	}
 }
 
-// where returns the indices of some properties.
-func (p *panel) where(wanted func(ir.Property) bool) (indices []int) {
-	for i, property := range p.model.Properties {
-		if wanted(property) {
-			indices = append(indices, i)
-		}
-	}
-	return indices
-}
-
-func (p *panel) everyProperty() []int { return p.where(func(ir.Property) bool { return true }) }
-
 // check decides a model whose properties stand for those with the given indices.
 func (p *panel) check(ctx context.Context, m *ir.Model, indices []int, options Options, say verdictSink) {
 	options.MaxMemory, options.Jobs, options.onlyVerdicts = p.options.MaxMemory, p.options.Jobs, true
@@ -79,7 +67,7 @@ func (p *panel) check(ctx context.Context, m *ir.Model, indices []int, options O
 
 func (p *panel) engine(name string) judge {
 	return judge{name, func(ctx context.Context, say verdictSink) {
-		p.check(ctx, p.model, p.everyProperty(), Options{Engine: name}, say)
+		p.check(ctx, p.model, everyProperty(p.model), Options{Engine: name}, say)
 	}}
 }
 
@@ -87,8 +75,8 @@ const notAboutEquilibria = "it is asked only about equilibria"
 
 func (p *panel) memoryless() judge {
 	return judge{memorylessJudge, func(ctx context.Context, say verdictSink) {
-		sayOfAll(say, p.everyProperty(), Skipped, notAboutEquilibria)
-		indices := p.where(func(q ir.Property) bool { return q.Formula.Has(ir.Nash) })
+		sayOfAll(say, everyProperty(p.model), Skipped, notAboutEquilibria)
+		indices := slices.DeleteFunc(everyProperty(p.model), func(i int) bool { return !p.model.Properties[i].Formula.Has(ir.Nash) })
 		if p.transcripts[peer.SLK.Name] == nil {
 			sayOfAll(say, indices, Skipped, "it is compared only with MCMAS-SLK")
 			return
@@ -161,7 +149,7 @@ func (p *panel) tool(tool peer.Tool) judge {
 	return judge{tool.Name, func(ctx context.Context, say verdictSink) {
 		found, err := p.find(tool)
 		if err != nil {
-			sayOfAll(say, p.everyProperty(), Skipped, err.Error())
+			sayOfAll(say, everyProperty(p.model), Skipped, err.Error())
 			return
 		}
 		for _, t := range p.translated(ctx, tool.Target, say) {

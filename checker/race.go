@@ -37,7 +37,7 @@ type runner struct {
 }
 
 func (c *check) decideAll() {
-	all, x := c.everyProperty(), &contest{check: c, began: time.Now()}
+	all, x := everyProperty(c.model), &contest{check: c, began: time.Now()}
 	if open := c.open(all); c.plan.burst != nil && len(open) > 0 {
 		(&runner{contest: x}).run(job{attempt: *c.plan.burst, group: &group{members: open}, wanted: open})
 	}

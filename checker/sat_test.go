@@ -31,7 +31,7 @@ func eager() (p plan) {
 func briefly(t *testing.T, m *ir.Model, a attempt) []Result {
 	const mostWork = 100_000
 	c := &check{ctx: t.Context(), model: m, board: newBoard(len(m.Properties))}
-	for _, g := range c.group(c.open(c.everyProperty())) {
+	for _, g := range c.group(c.open(everyProperty(c.model))) {
 		err := c.guarded(func(meter *limit.Meter) {
 			meter.OnPoll = func() {
 				if meter.Ticks() > mostWork {

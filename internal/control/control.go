@@ -40,6 +40,15 @@ type Edge struct {
 	Updates  []Update // the other variables keep their values
 }
 
+// Reads returns an edge's guard, and the values that it writes.
+func (e *Edge) Reads() []*ir.Expr {
+	read := append(make([]*ir.Expr, 0, 1+len(e.Updates)), e.Guard)
+	for _, u := range e.Updates {
+		read = append(read, u.Value)
+	}
+	return read
+}
+
 // IsIdle reports whether an edge changes nothing, as that of a sink does.
 func (e *Edge) IsIdle() bool { return e.To == e.From && len(e.Updates) == 0 }
 

@@ -31,7 +31,7 @@ func (g *Graph) ResetDead(observed []*ir.Expr, meter *limit.Meter) (isLive func(
 	return func(n *Node, v *ir.Var) bool { return live[n.Index].Bit(v.Index()) == 1 }
 }
 
-// Rest returns the value that a variable is given where it is dead.
+// Rest returns the value that a variable is given where it is dead, or where a run leaves it open.
 func Rest(v *ir.Var) ir.Int {
 	if v.Init != nil {
 		return v.Init.Value()
@@ -50,9 +50,8 @@ func (g *Graph) liveness(observed []*ir.Expr, meter *limit.Meter) []big.Int {
 			read = append(read, at(e))
 		}
 		for _, e := range n.Out {
-			read = append(read, e.Guard)
+			read = append(read, e.Reads()...)
 			for _, u := range e.Updates {
-				read = append(read, u.Value)
 				written[e.Index].SetBit(&written[e.Index], u.Var.Index(), 1)
 			}
 		}
@@ -82,9 +81,8 @@ func (g *Graph) Outputs() []*ir.Var {
 	var read []*ir.Expr
 	writers := map[*ir.Var]int{}
 	for _, e := range g.Edges {
-		read = append(read, e.Guard)
+		read = append(read, e.Reads()...)
 		for _, u := range e.Updates {
-			read = append(read, u.Value)
 			writers[u.Var]++
 		}
 	}

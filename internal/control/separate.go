@@ -98,10 +98,7 @@ func (g *Graph) alternatives(e *Edge, choice *ir.Var) (ways []*Edge) {
 
 // survey counts an edge's operators, and lists its choices of few values that several operators read, the most read first.
 func (e *Edge) survey() (size int, selectors []*ir.Var) {
-	roots, readers := []*ir.Expr{e.Guard}, map[*ir.Var]int{}
-	for _, u := range e.Updates {
-		roots = append(roots, u.Value)
-	}
+	readers := map[*ir.Var]int{}
 	ir.Walk(func(x *ir.Expr) {
 		size++
 		for _, arg := range x.Args() {
@@ -111,7 +108,7 @@ func (e *Edge) survey() (size int, selectors []*ir.Var) {
 				}
 			}
 		}
-	}, roots...)
+	}, e.Reads()...)
 	slices.SortStableFunc(selectors, func(a, b *ir.Var) int { return cmp.Compare(readers[b], readers[a]) })
 	return size, selectors
 }

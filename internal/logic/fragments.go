@@ -96,6 +96,11 @@ func (m Maker) AsLTL(f *ir.Formula) (*ir.Formula, bool) {
 	return ir.NewFormula(f.Op(), inner...), true
 }
 
+// IsAboutAgents reports whether a formula has a coalition, knowledge or an equilibrium.
+func IsAboutAgents(f *ir.Formula) bool {
+	return f.Has(ir.Coalition) || f.Has(ir.Knowledge) || f.Has(ir.Nash)
+}
+
 func isLinear(f *ir.Formula) bool { return ir.NewFormula(ir.All, f).IsLTL() }
 
 // commutesWithAll reports whether A f keeps its meaning when f's operands are each put under A.

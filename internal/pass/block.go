@@ -154,12 +154,8 @@ func (g *merger) endAt(n *control.Node, a arrival) arrival {
 
 func (g *merger) follow(e *control.Edge, before arrival) (after arrival, isPossible bool) {
 	g.meter.Tick()
-	read := []*ir.Expr{e.Guard}
-	for _, u := range e.Updates {
-		read = append(read, u.Value)
-	}
 	g.subst.Reset()
-	for _, v := range ir.Support(read...) {
+	for _, v := range ir.Support(e.Reads()...) {
 		if v.IsChoice() {
 			g.subst.Bind(v.Expr(), g.choice(choiceAt{v, e.From}).Expr())
 		} else {

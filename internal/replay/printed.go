@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/modelc/modelc/backends"
+	"github.com/modelc/modelc/internal/control"
 	"github.com/modelc/modelc/internal/evidence"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/peer"
@@ -93,7 +94,7 @@ func asPrinted(m *ir.Model, start claim, inputs []map[string]string, emitted *ba
 				err = cmp.Or(err, fmt.Errorf("%s has no value", name))
 			}
 			if values = append(values, value); !isGiven {
-				values[v.Index()] = fallback(v)
+				values[v.Index()] = control.Rest(v)
 			}
 		}
 		return values

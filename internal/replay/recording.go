@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/modelc/modelc/internal/control"
 	"github.com/modelc/modelc/internal/limit"
 	"github.com/modelc/modelc/internal/num"
 	"github.com/modelc/modelc/internal/walk"
@@ -93,7 +94,7 @@ func (r *Recording) Play(m *ir.Model, meter *limit.Meter) (trace *ir.Trace, err 
 		if _, isGiven := r.Start[v.FullName()]; v.Init == nil && isGiven {
 			first[i] = p.read(r.Start, v)
 		} else {
-			first[i] = fallback(v)
+			first[i] = control.Rest(v)
 		}
 	}
 	if p.ev.Enter(first, nil); !p.ev.IsInitial() {
@@ -149,7 +150,7 @@ func (p *player) move(trace *ir.Trace) {
 		var group values
 		choices, chose := make(ir.Valuation, len(p.model.Choices)), false
 		for i, v := range p.model.Choices {
-			choices[i] = fallback(v)
+			choices[i] = control.Rest(v)
 		}
 		next, isLegal := p.step(walk.Last(trace), func(v *ir.Var) ir.Int {
 			if !chose && len(p.pending) > 0 {

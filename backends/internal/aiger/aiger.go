@@ -51,7 +51,7 @@ func Write(source *ir.Model, merges bool, meter *limit.Meter) File {
 func refusal(m *ir.Model, p ir.Property) *diag.Error {
 	what, hint := "needs branching time", "emit it with --to smv"
 	switch f := p.Formula; {
-	case f.Has(ir.Coalition) || f.Has(ir.Knowledge) || f.Has(ir.Nash):
+	case logic.IsAboutAgents(f):
 		what, hint = "is about agents", "emit it with --to ispl"
 	case safety.Covers(m, ir.Property{Formula: logic.Maker{Builder: m.Builder()}.Not(f)}):
 		what, hint = "claims that some path exists", "ask for its negation, whose counterexample is that path; or emit it with --to smv"
